@@ -1,0 +1,43 @@
+version: "2"
+
+run:
+  timeout: 20m
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - durationcheck
+    - errorlint
+    - gocritic
+    - gocyclo
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    gocyclo:
+      min-complexity: 15
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    generated: lax
+    presets: [std-error-handling]
+    rules:
+      # A test reads best as one story.
+      - path: _test\.go
+        linters: [gocyclo]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/provider-gha/provider-gha]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,32 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LDFLAGS := -s -w -X github.com/provider-gha/provider-gha/internal/version.Version=$(VERSION)
+
+.DEFAULT_GOAL := help
+.PHONY: help build run generate lint check-diff test reviewable
+
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "  %-12s %s\n", $$1, $$2}'
+
+build: ## Build the static bin/provider
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o bin/provider ./cmd/provider
+
+run: build ## Run the provider against the current kubeconfig
+	bin/provider --debug $(ARGS)
+
+generate: ## Regenerate code, CRDs and reference pages
+	CGO_ENABLED=0 go generate -tags generate ./apis
+
+lint: ## Run go vet and golangci-lint
+	CGO_ENABLED=0 go vet ./...
+	CGO_ENABLED=0 "$$(tools/get golangci-lint)" run ./...
+
+check-diff: ## Fail if generated files or go.mod are out of date
+	@tools/unchanged-by sh -c '$(MAKE) generate && go mod tidy'
+
+test: ## Run unit and integration tests, with the race detector
+	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform >/dev/null
+	go test -race -timeout 40m ./...
+
+reviewable: generate lint test ## What to run before a pull request
+
+-include mk/*.mk

@@ -1,0 +1,58 @@
+package v1alpha1
+
+import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+// TypeRunnersHealthy is false while any runner has trouble starting, even if jobs can still run.
+const TypeRunnersHealthy xpv2.ConditionType = "RunnersHealthy"
+
+// Reasons that are no fault.
+const (
+	ReasonListening   xpv2.ConditionReason = "Listening"
+	ReasonStarting    xpv2.ConditionReason = "Starting"
+	ReasonPaused      xpv2.ConditionReason = "Paused"
+	ReasonDraining    xpv2.ConditionReason = "Draining"
+	ReasonObserveOnly xpv2.ConditionReason = "ObserveOnly"
+)
+
+// Faults in what the user wrote, or in the cluster.
+const (
+	ReasonInvalidSpec            xpv2.ConditionReason = "InvalidSpec"
+	ReasonInvalidTemplate        xpv2.ConditionReason = "InvalidTemplate"
+	ReasonProviderConfigNotFound xpv2.ConditionReason = "ProviderConfigNotFound"
+	ReasonInvalidProviderConfig  xpv2.ConditionReason = "InvalidProviderConfig"
+	ReasonSecretNotFound         xpv2.ConditionReason = "SecretNotFound"
+	ReasonInvalidCredentials     xpv2.ConditionReason = "InvalidCredentials"
+	ReasonNotAllowed             xpv2.ConditionReason = "NotAllowed"
+	ReasonScopeChanged           xpv2.ConditionReason = "ScopeChanged"
+	ReasonNamespaceNotFound      xpv2.ConditionReason = "NamespaceNotFound"
+	ReasonMissingRights          xpv2.ConditionReason = "MissingRights"
+	ReasonChildConflict          xpv2.ConditionReason = "ChildConflict"
+	ReasonNotExpected            xpv2.ConditionReason = "NotExpected"
+	ReasonListenerUnavailable    xpv2.ConditionReason = "ListenerUnavailable"
+)
+
+// Faults on GitHub's side, or on the way there.
+const (
+	ReasonCredentialsRejected xpv2.ConditionReason = "CredentialsRejected"
+	ReasonRateLimited         xpv2.ConditionReason = "RateLimited"
+	ReasonGitHubUnreachable   xpv2.ConditionReason = "GitHubUnreachable"
+	ReasonGitHubError         xpv2.ConditionReason = "GitHubError"
+	ReasonRunnerGroupNotFound xpv2.ConditionReason = "RunnerGroupNotFound"
+	ReasonScaleSetNotFound    xpv2.ConditionReason = "ScaleSetNotFound"
+	ReasonScaleSetConflict    xpv2.ConditionReason = "ScaleSetConflict"
+	ReasonSessionConflict     xpv2.ConditionReason = "SessionConflict"
+	ReasonImportMismatch      xpv2.ConditionReason = "ImportMismatch"
+	ReasonLabelsNotSupported  xpv2.ConditionReason = "LabelsNotSupported"
+)
+
+// Faults of runners.
+const (
+	ReasonPodRefused            xpv2.ConditionReason = "PodRefused"
+	ReasonUnschedulable         xpv2.ConditionReason = "Unschedulable"
+	ReasonImagePullFailed       xpv2.ConditionReason = "ImagePullFailed"
+	ReasonContainerCannotStart  xpv2.ConditionReason = "ContainerCannotStart"
+	ReasonStartupTimeout        xpv2.ConditionReason = "StartupTimeout"
+	ReasonRunnerNeverConnected  xpv2.ConditionReason = "RunnerNeverConnected"
+	ReasonRunnerFailed          xpv2.ConditionReason = "RunnerFailed"
+	ReasonRunnerVersionRejected xpv2.ConditionReason = "RunnerVersionRejected"
+)

@@ -1,0 +1,27 @@
+// Package v1alpha1 holds the namespaced kinds, the provider configs and the types that both scopes share.
+// +kubebuilder:object:generate=true
+// +groupName=gha.m.crossplane.io
+// +versionName=v1alpha1
+package v1alpha1
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/scheme"
+)
+
+// The API group and version of this package.
+const (
+	Group   = "gha.m.crossplane.io"
+	Version = "v1alpha1"
+)
+
+var (
+	// SchemeGroupVersion is the group and version of every kind in this package.
+	SchemeGroupVersion = schema.GroupVersion{Group: Group, Version: Version}
+
+	// SchemeBuilder collects the kinds of this package.
+	SchemeBuilder = &scheme.Builder{GroupVersion: SchemeGroupVersion}
+
+	// AddToScheme registers the kinds of this package.
+	AddToScheme = SchemeBuilder.AddToScheme
+)

@@ -1,0 +1,75 @@
+# What a Crossplane package cannot carry. Apply it before installing the provider, then install with
+# `--runtime-config provider-gha`. If Crossplane is not in crossplane-system, change the binding's namespace.
+#
+# Crossplane itself grants the provider its own kinds (without delete), Secrets, ConfigMaps, Events and Leases.
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-gha
+spec:
+  # The default name changes with each revision, which would break the binding below on upgrade.
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gha
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/name: provider-gha
+        spec:
+          containers:
+            - name: package-runtime
+              ports:
+                - {name: health, containerPort: 8081}
+              livenessProbe:
+                httpGet: {path: /healthz, port: health}
+              readinessProbe:
+                httpGet: {path: /readyz, port: health}
+                periodSeconds: 2
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: provider-gha
+rules:
+  # Runners. `get` also serves to read the provider's own image, which dedicated listeners run.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, patch, delete]
+  # A RunnerSet's second owner is its Namespace, which keeps busy runners out of a foreground deletion.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, list, watch, create, update, delete]
+  # Kubernetes lets the provider grant only rights that it holds itself.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list, watch, create, update, delete]
+  # Dedicated listeners.
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, update, delete]
+  # Busy runners survive node drains.
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [gha.m.crossplane.io]
+    resources: [listeners, runnersets, providerconfigusages]
+    verbs: [delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: provider-gha
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: provider-gha
+subjects:
+  - kind: ServiceAccount
+    name: provider-gha
+    namespace: crossplane-system

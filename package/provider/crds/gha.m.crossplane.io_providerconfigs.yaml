@@ -1,0 +1,374 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.20.1
+  name: providerconfigs.gha.m.crossplane.io
+spec:
+  group: gha.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - provider
+    - gha
+    kind: ProviderConfig
+    listKind: ProviderConfigList
+    plural: providerconfigs
+    singular: providerconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.url
+      name: URL
+      type: string
+    - jsonPath: .spec.credentials.secretRef.name
+      name: SECRET
+      type: string
+    - jsonPath: .status.users
+      name: USERS
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A ProviderConfig gives the resources of one namespace a GitHub
+          credential from that namespace.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says how to reach GitHub.
+            properties:
+              allowHTTP:
+                description: AllowHTTP permits an http:// URL, over which the credential
+                  travels in clear text.
+                type: boolean
+              allowedRoleRules:
+                description: AllowedRoleRules bound containerMode.extraRoleRules.
+                  Unset allows none.
+                items:
+                  description: |-
+                    PolicyRule holds information that describes a policy rule, but does not contain information
+                    about who the rule applies to or which namespace the rule applies to.
+                  properties:
+                    apiGroups:
+                      description: |-
+                        APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of
+                        the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    nonResourceURLs:
+                      description: |-
+                        NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path
+                        Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding.
+                        Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    resourceNames:
+                      description: ResourceNames is an optional white list of names
+                        that the rule applies to.  An empty set means that everything
+                        is allowed.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    resources:
+                      description: Resources is a list of resources this rule applies
+                        to. '*' represents all resources.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    verbs:
+                      description: Verbs is a list of Verbs that apply to ALL the
+                        ResourceKinds contained in this rule. '*' represents all verbs.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - verbs
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
+              caBundle:
+                description: CABundle is trusted for every call to GitHub, and is
+                  passed to runners.
+                properties:
+                  configMapKeyRef:
+                    description: ConfigMapKeyRef reads the bundle from a ConfigMap.
+                    properties:
+                      key:
+                        description: Key is the key that holds the value.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                      name:
+                        description: Name is the object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace is the object's namespace. A ClusterProviderConfig must give it.
+                          A ProviderConfig reads only its own namespace, which is the default.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  runnerMountPath:
+                    description: |-
+                      RunnerMountPath is the directory in which runners get the bundle.
+                      Defaults to /usr/local/share/ca-certificates.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: runnerMountPath must be an absolute path
+                      rule: self.startsWith('/')
+                  secretKeyRef:
+                    description: SecretKeyRef reads the bundle from a Secret. Only
+                      its certificates are passed on.
+                    properties:
+                      key:
+                        description: Key is the key that holds the value.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                      name:
+                        description: Name is the object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace is the object's namespace. A ClusterProviderConfig must give it.
+                          A ProviderConfig reads only its own namespace, which is the default.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of configMapKeyRef and secretKeyRef
+                  rule: has(self.configMapKeyRef) != has(self.secretKeyRef)
+              credentials:
+                description: Credentials say where the token or the GitHub App's key
+                  is.
+                properties:
+                  secretRef:
+                    description: |-
+                      SecretRef names a Secret with the key github_token, or with github_app_id,
+                      github_app_installation_id and github_app_private_key. Changes take effect without a restart.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace is the object's namespace. A ClusterProviderConfig must give it.
+                          A ProviderConfig reads only its own namespace, which is the default.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  source:
+                    default: Secret
+                    description: Source is always Secret.
+                    enum:
+                    - Secret
+                    type: string
+                required:
+                - secretRef
+                type: object
+              proxy:
+                description: |-
+                  Proxy routes every call to GitHub, and is passed to runners. Without it no proxy is used,
+                  whatever the provider's environment says.
+                properties:
+                  http:
+                    description: HTTP is the proxy for http:// URLs.
+                    properties:
+                      credentialsSecretRef:
+                        description: CredentialsSecretRef names a Secret with the
+                          keys username and password.
+                        properties:
+                          name:
+                            description: Name is the object's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace is the object's namespace. A ClusterProviderConfig must give it.
+                              A ProviderConfig reads only its own namespace, which is the default.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      url:
+                        description: URL is the proxy's address, such as http://proxy.example.com:3128.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: url must look like http://HOST:PORT; put a user
+                            name and password in credentialsSecretRef
+                          rule: self.matches('^(?i)https?://[^/?#@ ]+/?$')
+                    required:
+                    - url
+                    type: object
+                  https:
+                    description: HTTPS is the proxy for https:// URLs.
+                    properties:
+                      credentialsSecretRef:
+                        description: CredentialsSecretRef names a Secret with the
+                          keys username and password.
+                        properties:
+                          name:
+                            description: Name is the object's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace is the object's namespace. A ClusterProviderConfig must give it.
+                              A ProviderConfig reads only its own namespace, which is the default.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      url:
+                        description: URL is the proxy's address, such as http://proxy.example.com:3128.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: url must look like http://HOST:PORT; put a user
+                            name and password in credentialsSecretRef
+                          rule: self.matches('^(?i)https?://[^/?#@ ]+/?$')
+                    required:
+                    - url
+                    type: object
+                  noProxy:
+                    description: 'NoProxy lists what is reached directly: hosts and
+                      their subdomains, host:port, addresses, CIDR ranges or "*".'
+                    items:
+                      type: string
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              url:
+                description: |-
+                  URL is a GitHub server, organisation, repository or enterprise.
+                  ScaleSets use it, or a URL beneath it. Immutable.
+                maxLength: 512
+                type: string
+                x-kubernetes-validations:
+                - message: url must look like https://github.com, https://github.com/ORG,
+                    https://github.com/ORG/REPO or https://github.com/enterprises/NAME,
+                    with no credentials, query or further path
+                  rule: self.matches('^(?i)https?://([a-z0-9._-]+|\\[[0-9a-f:.]+\\])(:[0-9]{1,5})?(/[a-z0-9._-]+){0,2}/*$')
+                - message: 'url cannot change, because a scale set never changes scope:
+                    create a new provider config for the other URL'
+                  rule: self == oldSelf
+            required:
+            - credentials
+            - url
+            type: object
+            x-kubernetes-validations:
+            - message: 'an http:// url sends the credential in clear text: use https://,
+                or set allowHTTP: true'
+              rule: '!self.url.matches(''^(?i)http://'') || (has(self.allowHTTP) &&
+                self.allowHTTP)'
+          status:
+            description: Status is the observed state.
+            properties:
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              users:
+                description: Users of this provider configuration.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
