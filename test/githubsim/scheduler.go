@@ -108,7 +108,7 @@ func (set *scaleSet) oldestMatch() *job {
 func (set *scaleSet) availableJobs() []*job {
 	jobs := make([]*job, 0, set.available.Len())
 	for e := set.available.Front(); e != nil; e = e.Next() {
-		jobs = append(jobs, e.Value.(*job)) //nolint:forcetypeassert // The list holds only jobs.
+		jobs = append(jobs, e.Value.(*job))
 	}
 	return jobs
 }

@@ -149,7 +149,7 @@ func Start(o Options) (*Server, error) {
 		counts:        Ledger{Calls: map[Call]int{}},
 		states:        map[JobState]int{},
 		latency:       o.Latency,
-		random:        rand.New(rand.NewPCG(uint64(o.Seed), 0)), //nolint:gosec // Faults must be repeatable.
+		random:        rand.New(rand.NewPCG(uint64(o.Seed), 0)),
 		messageDelays: map[scaleset.MessageType]time.Duration{},
 	}
 	s.http = &http.Server{

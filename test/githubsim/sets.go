@@ -244,5 +244,5 @@ func (s *Server) deleteSet(r *request) reply {
 
 // front returns the first value of a list that holds only T.
 func front[T any](l *list.List) T {
-	return l.Front().Value.(T) //nolint:forcetypeassert // Each list holds one type.
+	return l.Front().Value.(T)
 }

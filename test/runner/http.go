@@ -27,7 +27,7 @@ func HTTP() Transport { return overHTTP{} }
 type overHTTP struct{}
 
 func (overHTTP) Connect(ctx context.Context, config githubsim.JITConfig) (Conn, error) {
-	resp, err := open(ctx, config) //nolint:bodyclose // The Conn owns the body.
+	resp, err := open(ctx, config)
 	if err != nil {
 		return nil, err
 	}

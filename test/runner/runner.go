@@ -70,7 +70,7 @@ func Run(ctx context.Context, encodedJITConfig string, o Options) (int, error) {
 	case err == nil:
 		return ExitOK, nil
 	case ctx.Err() != nil:
-		return ExitTerminated, nil //nolint:nilerr // The error is only the cancellation.
+		return ExitTerminated, nil // The error is only the cancellation.
 	case errors.Is(err, githubsim.ErrRunnerOutdated):
 		return ExitOutdated, err
 	default:
