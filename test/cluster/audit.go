@@ -100,7 +100,7 @@ func (a *Audit) Writes() (Writes, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // Read only.
+	defer f.Close()
 	if _, err := f.Seek(a.offset, io.SeekStart); err != nil {
 		return nil, err
 	}

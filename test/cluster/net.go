@@ -30,7 +30,7 @@ var issuedPorts sync.Map
 
 // FreeAddress returns an unused loopback host:port, and never the same one twice.
 func FreeAddress() (string, error) {
-	start := rand.IntN(portCount) //nolint:gosec // Spreads processes over the range; no secret.
+	start := rand.IntN(portCount)
 	for i := range portCount {
 		port := firstPort + (start+i)%portCount
 		if _, taken := issuedPorts.LoadOrStore(port, true); taken {
@@ -69,7 +69,7 @@ func Get(ctx context.Context, address, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer resp.Body.Close() //nolint:errcheck // Read only.
+	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
 	if err == nil && resp.StatusCode != http.StatusOK {
 		err = fmt.Errorf("GET %s: %s: %s", req.URL, resp.Status, body)

@@ -52,14 +52,14 @@ func startProcess(command Command, logDir string) (*Process, error) {
 	p := &Process{
 		name:    command.Name,
 		logFile: filepath.Join(logDir, command.Name+".log"),
-		cmd:     exec.CommandContext(context.Background(), command.Path, command.Args...), //nolint:gosec // Running the caller's program is the purpose.
+		cmd:     exec.CommandContext(context.Background(), command.Path, command.Args...),
 		done:    make(chan struct{}),
 	}
 	out, err := os.OpenFile(p.logFile, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	defer out.Close() //nolint:errcheck // Only the child writes, through its own descriptor.
+	defer out.Close()
 	p.cmd.Stdout, p.cmd.Stderr = out, out
 	p.cmd.Env = append(inheritedEnv(), command.Env...)
 	p.cmd.SysProcAttr = childAttributes()

@@ -100,7 +100,11 @@ func selfSigned() (certPEM, keyPEM []byte, err error) {
 }
 
 // ConfigFor returns the client configuration of a built-in user.
-func (c *Cluster) ConfigFor(u User) *rest.Config { return c.configWithToken(c.creds.tokens[u]) }
+func (c *Cluster) ConfigFor(u User) *rest.Config {
+	cfg := c.configWithToken(c.creds.tokens[u])
+	cfg.UserAgent = u // The API server takes the field manager's name from it.
+	return cfg
+}
 
 func (c *Cluster) configWithToken(token string) *rest.Config {
 	return &rest.Config{

@@ -1,0 +1,110 @@
+// Package harness puts the local cluster, the stand-in node, the provider and
+// simulated GitHubs together. Env and Site serve any program; Test adds what
+// only tests need.
+package harness
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/provider-gha/provider-gha/apis"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/node"
+)
+
+// Options configure an Env. The zero value is one provider with all its
+// rights, and no Crossplane.
+type Options struct {
+	// Crossplane, Audit and Progress are as in cluster.Options.
+	Crossplane bool
+	Audit      bool
+	Progress   func(step string)
+
+	// Withhold lists manifests that are not granted to the provider:
+	// cluster.InstallRights or cluster.KubernetesModeRights.
+	Withhold []string
+
+	// Provider configures the first replica.
+	Provider cluster.ProviderOptions
+
+	// NoProvider leaves it to the caller to call StartProvider.
+	NoProvider bool
+}
+
+// An Env is a running cluster with its node and provider.
+type Env struct {
+	*cluster.Cluster
+
+	Node *node.Node
+
+	// Provider is the first replica, or nil with Options.NoProvider.
+	Provider *cluster.Provider
+
+	options Options
+	owners  sync.Map
+
+	// life ends with Stop, which then waits for background.
+	life       context.Context // Background work outlives the calls that start it.
+	cancel     context.CancelFunc
+	background sync.WaitGroup
+}
+
+// Start boots an Env. The context bounds only the start-up; call Stop to end it.
+func Start(ctx context.Context, o Options) (*Env, error) {
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	if !o.NoProvider && o.Provider.Binary == "" {
+		// Build while the cluster boots. StartProvider waits for it and reports any error.
+		go cluster.ProviderBinary() //nolint:errcheck // See above.
+	}
+	c, err := cluster.Start(ctx, cluster.Options{
+		CRDs:        []string{cluster.ProviderCRDs},
+		AddToScheme: apis.AddToScheme,
+		Crossplane:  o.Crossplane,
+		Audit:       o.Audit,
+		Progress:    o.Progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	e := &Env{Cluster: c, options: o}
+	e.life, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	if err := e.start(ctx); err != nil {
+		return nil, errors.Join(err, e.Stop())
+	}
+	return e, nil
+}
+
+func (e *Env) start(ctx context.Context) error {
+	var err error
+	e.options.Progress("Starting the stand-in node")
+	if e.Node, err = node.Start(ctx, e.Cluster); err != nil {
+		return err
+	}
+	if err := e.trackClusterSets(); err != nil {
+		return err
+	}
+	rights := slices.DeleteFunc([]string{cluster.InstallRights, cluster.KubernetesModeRights}, func(m string) bool {
+		return slices.Contains(e.options.Withhold, m)
+	})
+	if err := e.InstallProvider(ctx, rights...); err != nil || e.options.NoProvider {
+		return err
+	}
+	e.options.Progress("Building and starting the provider")
+	e.Provider, err = e.StartProvider(ctx, e.options.Provider)
+	return err
+}
+
+// Stop ends everything. It fails if a process reported a data race, or the node a fault of its own.
+func (e *Env) Stop() error {
+	e.cancel()
+	e.background.Wait()
+	var err error
+	if e.Node != nil {
+		err = e.Node.Stop()
+	}
+	return errors.Join(err, e.Cluster.Stop())
+}
