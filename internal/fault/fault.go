@@ -1,0 +1,55 @@
+// Package fault carries a condition's reason and message from where a fault is found to where it is reported.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// An Error is a fault that a user can act on. Its message names the cause and the fix, holds no
+// secret, and stays the same while the fault does.
+type Error struct {
+	Reason  xpv2.ConditionReason
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New returns an Error.
+func New(reason xpv2.ConditionReason, format string, args ...any) *Error {
+	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Reason returns the reason of the Error within err, or ReconcileError if there is none.
+func Reason(err error) xpv2.ConditionReason {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Reason
+	}
+	return xpv2.ReasonReconcileError
+}
+
+// Is reports whether err is a fault with this reason.
+func Is(err error, reason xpv2.ConditionReason) bool { return err != nil && Reason(err) == reason }
+
+// Condition returns a false condition that describes err, or a true one if err is nil.
+func Condition(t xpv2.ConditionType, err error) xpv2.Condition {
+	if err == nil {
+		return xpv2.Condition{Type: t, Status: corev1.ConditionTrue, Reason: xpv2.ReasonAvailable, LastTransitionTime: metav1.Now()}
+	}
+	return xpv2.Condition{Type: t, Status: corev1.ConditionFalse, Reason: Reason(err), Message: err.Error(), LastTransitionTime: metav1.Now()}
+}
+
+// Contain runs f and turns a panic into an error, so that one scale set cannot end the process for all.
+func Contain(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return f()
+}

@@ -1,0 +1,184 @@
+package github
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/actions/scaleset"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
+)
+
+// A Session receives a scale set's messages. It serves one goroutine.
+type Session struct {
+	// ID is GitHub's id for the session.
+	ID string
+	// Statistics are the counts at its opening, or nil.
+	Statistics *v1alpha1.Statistics
+
+	set     int64
+	client  *Client
+	library *scaleset.MessageSessionClient
+}
+
+// A Message is a batch of job events, with the counts at its delivery.
+type Message struct {
+	ID         int
+	Statistics *v1alpha1.Statistics
+	// Offered are the request ids of jobs that are assigned only once they are acquired.
+	Offered            []int64
+	Started, Completed []Job
+}
+
+// A Job is what a message says of a job. Runner is empty if it never had one.
+type Job struct {
+	RequestID, RunID             int64
+	ID, Name, WorkflowRef, Event string
+	Owner, Repository            string
+	Runner, Result               string
+
+	Queued, Assigned, Started, Finished time.Time
+}
+
+// OpenSession opens the scale set's one session. If another is open, the reason is SessionConflict.
+func (c *Client) OpenSession(ctx context.Context, set int64, owner string) (*Session, error) {
+	s := &Session{set: set, client: c}
+	failure := c.do(ctx, "open a message session", set, func(ctx context.Context, l *scaleset.Client) (err error) {
+		if s.library, err = l.MessageSessionClient(ctx, int(set), owner); err != nil {
+			return err
+		}
+		opened := s.library.Session()
+		s.ID, s.Statistics = opened.SessionID.String(), statistics(set, opened.Statistics)
+		if opened.MessageQueueURL == "" {
+			return errMalformed
+		}
+		return nil
+	})
+	switch {
+	case failure == nil:
+		return s, nil
+	case s.ID != "":
+		_ = c.CloseSession(ctx, set, s.ID) // It is useless, but would block the next one.
+	case failure.Status == http.StatusConflict:
+		failure.fault = fault.New(v1alpha1.ReasonSessionConflict,
+			"another listener holds the session of scale set %d. A crashed one's session expires by itself; if this lasts, stop the other cluster or ARC installation, or change the name or runner group", set)
+	}
+	return nil, classifyMissingSet(failure, set)
+}
+
+// CloseSession closes a session by id, so also one that a crashed process left. One that is gone is no error.
+func (c *Client) CloseSession(ctx context.Context, set int64, id string) error {
+	failure := c.do(ctx, "close the message session", set, func(ctx context.Context, l *scaleset.Client) error {
+		// The library closes only sessions that it opened, so it is told that it opened this one.
+		x := ctx.Value(callKey{}).(*call)
+		next := x.roundTrip
+		x.roundTrip = func(req *http.Request) (*http.Response, error) {
+			if req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/sessions") {
+				return cannedReply(req, http.StatusOK, map[string]string{"sessionId": id}), nil
+			}
+			return next(req)
+		}
+		session, err := l.MessageSessionClient(ctx, int(set), "")
+		if err != nil {
+			return err
+		}
+		return session.Close(ctx)
+	})
+	if failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusBadRequest) {
+		return nil
+	}
+	return orNil(failure)
+}
+
+// Use makes the session continue with another credential or network in the same scope.
+func (s *Session) Use(c *Client) { s.client = c }
+
+// Close closes the session.
+func (s *Session) Close(ctx context.Context) error { return s.client.CloseSession(ctx, s.set, s.ID) }
+
+// Poll waits for the message that follows the one with id after, and returns nil if none comes.
+// GitHub assigns the set no more jobs than capacity.
+func (s *Session) Poll(ctx context.Context, after, capacity int) (*Message, error) {
+	var got *scaleset.RunnerScaleSetMessage
+	last, failure := s.client.invoke(ctx, s.client.options.PollTimeout, "poll for jobs", func(ctx context.Context) (err error) {
+		got, err = s.library.GetMessage(ctx, after, capacity)
+		return err
+	})
+	if failure != nil {
+		if m := s.salvage(last); m != nil {
+			return m, nil
+		}
+		return nil, sessionError(failure)
+	}
+	if got == nil {
+		return nil, nil
+	}
+	m := &Message{ID: got.MessageID, Statistics: statistics(s.set, got.Statistics)}
+	for _, j := range got.JobAvailableMessages {
+		m.Offered = append(m.Offered, j.RunnerRequestID)
+	}
+	for _, j := range got.JobStartedMessages {
+		m.Started = append(m.Started, job(j.JobMessageBase, j.RunnerName, ""))
+	}
+	for _, j := range got.JobCompletedMessages {
+		m.Completed = append(m.Completed, job(j.JobMessageBase, j.RunnerName, j.Result))
+	}
+	return m, nil
+}
+
+// salvage reads the envelope of a message that the library could not parse. Left unacknowledged, it
+// would come again for ever and block all that follow.
+func (s *Session) salvage(r reply) *Message {
+	var envelope struct {
+		MessageID  int
+		Statistics *scaleset.RunnerScaleSetStatistic
+	}
+	if r.status != http.StatusOK || r.method != http.MethodGet || json.Unmarshal(r.body, &envelope) != nil || envelope.MessageID <= 0 {
+		return nil
+	}
+	return &Message{ID: envelope.MessageID, Statistics: statistics(s.set, envelope.Statistics)}
+}
+
+// Acknowledge tells GitHub that a message was handled.
+func (s *Session) Acknowledge(ctx context.Context, id int) error {
+	_, failure := s.client.invoke(ctx, s.client.options.Timeout, "acknowledge a message", func(ctx context.Context) error {
+		return s.library.DeleteMessage(ctx, id)
+	})
+	return orNil(failure)
+}
+
+// Acquire asks for offered jobs, and returns how many it won.
+func (s *Session) Acquire(ctx context.Context, requestIDs []int64) (int, error) {
+	var won []int64
+	_, failure := s.client.invoke(ctx, s.client.options.Timeout, "acquire jobs", func(ctx context.Context) (err error) {
+		won, err = s.library.AcquireJobs(ctx, requestIDs)
+		return err
+	})
+	return len(won), sessionError(failure)
+}
+
+// sessionError tells a dead session from a passing fault. The library has already tried a new queue token.
+func sessionError(failure *Error) error {
+	if failure == nil {
+		return nil
+	}
+	switch failure.Status {
+	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusNotFound, http.StatusConflict, http.StatusGone:
+		return ErrSessionLost
+	}
+	return failure
+}
+
+func job(j scaleset.JobMessageBase, runner, result string) Job {
+	return Job{
+		RequestID: j.RunnerRequestID, RunID: j.WorkflowRunID,
+		ID: j.JobID, Name: j.JobDisplayName, WorkflowRef: j.JobWorkflowRef, Event: j.EventName,
+		Owner: j.OwnerName, Repository: j.RepositoryName,
+		Runner: runner, Result: result,
+		Queued: j.QueueTime, Assigned: j.ScaleSetAssignTime, Started: j.RunnerAssignTime, Finished: j.FinishTime,
+	}
+}
