@@ -24,7 +24,7 @@ import (
 // SystemNamespace is where Crossplane and the provider live.
 const SystemNamespace = "crossplane-system"
 
-// EnvKeep, if not empty, makes Stop leave the cluster's directory and logs.
+// EnvKeep names a variable that, if set, makes Stop leave the cluster's directory and logs.
 const EnvKeep = "PROVIDER_GHA_KEEP_LOGS"
 
 // Options say what a cluster has besides Kubernetes itself.

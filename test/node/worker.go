@@ -60,7 +60,10 @@ func (w *worker) run() {
 		w.runContainers()
 	}
 	<-w.wanted.Done()
-	for w.behaviour().StuckTerminating && w.awaitScript(w.exists) {
+	for w.behaviour().StuckTerminating {
+		if !w.awaitScript(w.exists) {
+			return
+		}
 	}
 	if !w.bound || w.exists.Err() != nil {
 		return
@@ -241,7 +244,11 @@ func (w *worker) limited(call func(context.Context) error) error {
 	select {
 	case w.node.calls <- struct{}{}:
 		defer func() { <-w.node.calls }()
-		return call(w.exists)
+		// The watch often tells of a deletion before its answer has been read,
+		// and client-go logs an error for an answer that is cut short.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(w.exists), time.Minute)
+		defer cancel()
+		return call(ctx)
 	case <-w.exists.Done():
 		return w.exists.Err()
 	}

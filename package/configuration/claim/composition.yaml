@@ -1,0 +1,107 @@
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: xrunnerscalesets.platform.gha.crossplane.io
+spec:
+  compositeTypeRef:
+    apiVersion: platform.gha.crossplane.io/v1alpha1
+    kind: XRunnerScaleSet
+  # This namespace must exist. The Secrets in it hold names and ids, never a credential.
+  writeConnectionSecretsToNamespace: crossplane-system
+  mode: Pipeline
+  pipeline:
+    - step: scale-set
+      functionRef:
+        name: crossplane-contrib-function-patch-and-transform
+      input:
+        apiVersion: pt.fn.crossplane.io/v1beta1
+        kind: Resources
+        resources:
+          - name: scale-set
+            base:
+              apiVersion: gha.crossplane.io/v1alpha1
+              kind: ScaleSet
+              metadata:
+                annotations:
+                  argocd.argoproj.io/ignore-resource-updates: "true"
+              spec:
+                providerConfigRef: {name: default}
+                forProvider:
+                  template:
+                    spec:
+                      containers: [{name: runner}]
+            patches:
+              # Crossplane writes claimRef, so a team cannot choose the namespace.
+              # An XRunnerScaleSet without a claim composes nothing.
+              - fromFieldPath: spec.claimRef.namespace
+                toFieldPath: spec.forProvider.runnerNamespace
+                policy: {fromFieldPath: Required}
+              - fromFieldPath: spec.writeConnectionSecretToRef.namespace
+                toFieldPath: spec.writeConnectionSecretToRef.namespace
+                policy: {fromFieldPath: Required}
+              # The default name; spec.name overrides it below.
+              - {fromFieldPath: spec.claimRef.name, toFieldPath: spec.forProvider.name}
+              - fromFieldPath: metadata.uid
+                toFieldPath: spec.writeConnectionSecretToRef.name
+                transforms:
+                  - {type: string, string: {type: Format, fmt: "%s-scale-set"}}
+              - {fromFieldPath: spec.providerConfigRef.name, toFieldPath: spec.providerConfigRef.name}
+
+              - {fromFieldPath: spec.name, toFieldPath: spec.forProvider.name}
+              - {fromFieldPath: spec.url, toFieldPath: spec.forProvider.url}
+              - {fromFieldPath: spec.labels, toFieldPath: spec.forProvider.labels}
+              - {fromFieldPath: spec.runnerGroup, toFieldPath: spec.forProvider.runnerGroup}
+              - {fromFieldPath: spec.minRunners, toFieldPath: spec.forProvider.minRunners}
+              - {fromFieldPath: spec.maxRunners, toFieldPath: spec.forProvider.maxRunners}
+              - {fromFieldPath: spec.spareRunnersPercent, toFieldPath: spec.forProvider.spareRunnersPercent}
+              - {fromFieldPath: spec.schedules, toFieldPath: spec.forProvider.schedules}
+              - {fromFieldPath: spec.maxIdleAge, toFieldPath: spec.forProvider.maxIdleAge}
+              - {fromFieldPath: spec.startupTimeout, toFieldPath: spec.forProvider.startupTimeout}
+              - {fromFieldPath: spec.drainTimeout, toFieldPath: spec.forProvider.drainTimeout}
+              - {fromFieldPath: spec.disruptionProtection, toFieldPath: spec.forProvider.disruptionProtection}
+              - {fromFieldPath: spec.listener.mode, toFieldPath: spec.forProvider.listener.mode}
+              - {fromFieldPath: spec.containerMode.type, toFieldPath: spec.forProvider.containerMode.type}
+              - {fromFieldPath: spec.containerMode.dind, toFieldPath: spec.forProvider.containerMode.dind}
+              - {fromFieldPath: spec.containerMode.workVolume.size, toFieldPath: spec.forProvider.containerMode.workVolumeClaim.resources.requests.storage}
+              - {fromFieldPath: spec.containerMode.workVolume.storageClassName, toFieldPath: spec.forProvider.containerMode.workVolumeClaim.storageClassName}
+              # A constant that is set only when there is a work volume.
+              - fromFieldPath: spec.containerMode.workVolume.size
+                toFieldPath: spec.forProvider.containerMode.workVolumeClaim.accessModes
+                transforms:
+                  - type: match
+                    match:
+                      patterns: [{type: regexp, regexp: ".", result: [ReadWriteOnce]}]
+              - {fromFieldPath: spec.image, toFieldPath: "spec.forProvider.template.spec.containers[0].image"}
+              - {fromFieldPath: spec.resources, toFieldPath: "spec.forProvider.template.spec.containers[0].resources"}
+              - {fromFieldPath: spec.env, toFieldPath: "spec.forProvider.template.spec.containers[0].env"}
+              - {fromFieldPath: spec.nodeSelector, toFieldPath: spec.forProvider.template.spec.nodeSelector}
+              - {fromFieldPath: spec.tolerations, toFieldPath: spec.forProvider.template.spec.tolerations}
+              - {fromFieldPath: spec.topologySpreadConstraints, toFieldPath: spec.forProvider.template.spec.topologySpreadConstraints}
+              - {fromFieldPath: spec.nodeAffinity, toFieldPath: spec.forProvider.template.spec.affinity.nodeAffinity}
+
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.reason, toFieldPath: status.reason}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.message, toFieldPath: status.message}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.id, toFieldPath: status.scaleSetId}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.name, toFieldPath: status.runsOn}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.labels, toFieldPath: status.labels}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.url, toFieldPath: status.url}
+              - {type: ToCompositeFieldPath, fromFieldPath: status.atProvider.runnerGroup, toFieldPath: status.runnerGroup}
+              - {type: ToCompositeFieldPath, fromFieldPath: metadata.name, toFieldPath: status.scaleSetName}
+            # The default check ignores Synced, so a change that GitHub refused would look fine.
+            readinessChecks:
+              - {type: MatchCondition, matchCondition: {type: Ready, status: "True"}}
+              - {type: MatchCondition, matchCondition: {type: Synced, status: "True"}}
+            connectionDetails:
+              - {name: scaleSetId, type: FromConnectionSecretKey, fromConnectionSecretKey: scaleSetId}
+              - {name: runsOn, type: FromConnectionSecretKey, fromConnectionSecretKey: runsOn}
+              - {name: labels, type: FromConnectionSecretKey, fromConnectionSecretKey: labels}
+              - {name: url, type: FromConnectionSecretKey, fromConnectionSecretKey: url}
+              - {name: runnerGroup, type: FromConnectionSecretKey, fromConnectionSecretKey: runnerGroup}
+              - {name: runnerSet, type: FromConnectionSecretKey, fromConnectionSecretKey: runnerSet}
+              - {name: runnerNamespace, type: FromConnectionSecretKey, fromConnectionSecretKey: runnerNamespace}
+              - {name: runnerServiceAccount, type: FromConnectionSecretKey, fromConnectionSecretKey: runnerServiceAccount}
+              - {name: runnerRole, type: FromConnectionSecretKey, fromConnectionSecretKey: runnerRole}
+              - {name: listener, type: FromConnectionSecretKey, fromConnectionSecretKey: listener}
+              - {name: listenerNamespace, type: FromConnectionSecretKey, fromConnectionSecretKey: listenerNamespace}
+              - {name: listenerServiceAccount, type: FromConnectionSecretKey, fromConnectionSecretKey: listenerServiceAccount}
+              - {name: listenerRole, type: FromConnectionSecretKey, fromConnectionSecretKey: listenerRole}
