@@ -3,9 +3,11 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +44,13 @@ type Options struct {
 
 	// Audit records each write to the API server. See Cluster.Audit.
 	Audit bool
+
+	// APIAddress is the API server's IP address and port. It defaults to a FreeAddress.
+	APIAddress string
+
+	// APIServerArgs and ControllerManagerArgs follow the default flags, and so override or extend them.
+	APIServerArgs         []string
+	ControllerManagerArgs []string
 
 	// Progress is told of each step of the start-up.
 	Progress func(step string)
@@ -117,7 +126,12 @@ func (c *Cluster) prepare(context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.creds, err = writeCredentials(c.file(certDir)); err != nil {
+	c.apiAddress = cmp.Or(c.options.APIAddress, c.apiAddress)
+	api, err := netip.ParseAddrPort(c.apiAddress)
+	if err != nil {
+		return err
+	}
+	if c.creds, err = writeCredentials(c.file(certDir), api.Addr()); err != nil {
 		return err
 	}
 	c.Config = c.ConfigFor(UserAdmin)

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"net"
 	"os"
 	"strings"
 
@@ -63,12 +64,16 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	host, port, err := net.SplitHostPort(c.apiAddress)
+	if err != nil {
+		return err
+	}
 	c.apiCommand = Command{Name: "kube-apiserver", Path: path, Args: []string{
 		"--etcd-servers=http://" + c.etcdAddress,
-		"--bind-address=" + loopback,
-		"--advertise-address=" + loopback,
+		"--bind-address=" + host,
+		"--advertise-address=" + host,
 		"--endpoint-reconciler-type=none",
-		"--secure-port=" + portOf(c.apiAddress),
+		"--secure-port=" + port,
 		"--tls-cert-file=" + c.file(certDir, certFile),
 		"--tls-private-key-file=" + c.file(certDir, keyFile),
 		"--token-auth-file=" + c.file(certDir, tokenFile),
@@ -80,6 +85,7 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		"--allow-privileged",
 	}}
+	c.apiCommand.Args = append(c.apiCommand.Args, c.options.APIServerArgs...)
 	if c.options.Audit {
 		if err := os.WriteFile(c.file(auditPolicyFile), []byte(auditPolicy), 0o600); err != nil {
 			return err
@@ -127,14 +133,14 @@ func (c *Cluster) startControllerManager(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := c.runTool(ctx, "kube-controller-manager", nil,
-		"--kubeconfig="+kubeconfig,
-		"--controllers="+strings.Join(controllers, ","),
+	p, err := c.runTool(ctx, "kube-controller-manager", nil, append([]string{
+		"--kubeconfig=" + kubeconfig,
+		"--controllers=" + strings.Join(controllers, ","),
 		"--secure-port=0",
 		"--leader-elect=false",
 		"--kube-api-qps=2000",
 		"--kube-api-burst=4000",
-	)
+	}, c.options.ControllerManagerArgs...)...)
 	if err != nil {
 		return err
 	}

@@ -55,8 +55,6 @@ func FreeAddresses(addresses ...*string) error {
 	return nil
 }
 
-func portOf(address string) string { return strings.TrimPrefix(address, loopback+":") }
-
 // Get returns the body served at a plain HTTP address. Any status but 200 is an error.
 func Get(ctx context.Context, address, path string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)

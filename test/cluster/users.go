@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,8 +59,8 @@ type credentials struct {
 
 // writeCredentials makes the users' tokens, and one self-signed certificate
 // that serves as the authority, server and client of every TLS connection.
-func writeCredentials(dir string) (credentials, error) {
-	cert, key, err := selfSigned()
+func writeCredentials(dir string, api netip.Addr) (credentials, error) {
+	cert, key, err := selfSigned(api)
 	if err != nil {
 		return credentials{}, err
 	}
@@ -76,14 +77,14 @@ func writeCredentials(dir string) (credentials, error) {
 	return creds, errors.Join(errs...)
 }
 
-func selfSigned() (certPEM, keyPEM []byte, err error) {
+func selfSigned(api netip.Addr) (certPEM, keyPEM []byte, err error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, nil, err
 	}
 	template := &x509.Certificate{
 		Subject:               pkix.Name{CommonName: "provider-gha local cluster"},
-		IPAddresses:           []net.IP{net.ParseIP(loopback)},
+		IPAddresses:           []net.IP{net.ParseIP(loopback), api.AsSlice()},
 		NotBefore:             time.Now().Add(-time.Hour),
 		NotAfter:              time.Now().Add(credentialLife),
 		KeyUsage:              x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
