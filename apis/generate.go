@@ -2,5 +2,6 @@
 
 package apis
 
+//go:generate go run ../tools/upjet .
 //go:generate go tool controller-gen object paths=./... crd:crdVersions=v1,allowDangerousTypes=true output:artifacts:config=../package/provider/crds
 //go:generate go tool angryjet generate-methodsets ./...

@@ -38,6 +38,7 @@ const (
 	ReasonGitHubUnreachable   xpv2.ConditionReason = "GitHubUnreachable"
 	ReasonGitHubError         xpv2.ConditionReason = "GitHubError"
 	ReasonRunnerGroupNotFound xpv2.ConditionReason = "RunnerGroupNotFound"
+	ReasonRunnerGroupConflict xpv2.ConditionReason = "RunnerGroupConflict"
 	ReasonScaleSetNotFound    xpv2.ConditionReason = "ScaleSetNotFound"
 	ReasonScaleSetConflict    xpv2.ConditionReason = "ScaleSetConflict"
 	ReasonSessionConflict     xpv2.ConditionReason = "SessionConflict"

@@ -169,7 +169,7 @@ type ClusterProviderConfigSpec struct {
 	// +optional
 	ShareProxyCredentials bool `json:"shareProxyCredentials,omitempty"`
 
-	// AllowRunnerGroupManagement lets RunnerGroups create, change and delete groups with this config.
+	// AllowRunnerGroupManagement lets RunnerGroups use this config, to read, create, change and delete groups.
 	// +optional
 	AllowRunnerGroupManagement bool `json:"allowRunnerGroupManagement,omitempty"`
 }

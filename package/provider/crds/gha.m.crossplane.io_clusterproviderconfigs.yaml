@@ -62,8 +62,8 @@ spec:
                   travels in clear text.
                 type: boolean
               allowRunnerGroupManagement:
-                description: AllowRunnerGroupManagement lets RunnerGroups create,
-                  change and delete groups with this config.
+                description: AllowRunnerGroupManagement lets RunnerGroups use this
+                  config, to read, create, change and delete groups.
                 type: boolean
               allowedRoleRules:
                 description: AllowedRoleRules bound containerMode.extraRoleRules.
