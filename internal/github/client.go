@@ -1,7 +1,6 @@
 package github
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -70,13 +69,7 @@ func (c *Client) sendAsAdmin(req *http.Request, last *reply) (*http.Response, er
 		if err != nil {
 			return nil, err
 		}
-		out := req.Clone(req.Context())
-		out.Header.Set("Authorization", "Bearer "+a.Token)
-		if len(body) > 0 {
-			out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-			out.Body, _ = out.GetBody()
-		}
-		resp, err := c.send(out, last)
+		resp, err := c.send(signed(req, a.Token, body), last)
 		if err != nil {
 			return nil, err
 		}

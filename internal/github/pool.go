@@ -68,6 +68,8 @@ type account struct {
 	pause     pause
 	exchanges chan struct{}
 	rate      *rate.Limiter
+
+	installation installationToken
 }
 
 // NewPool returns an empty Pool.
