@@ -1,0 +1,68 @@
+package parent
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
+)
+
+// Whoever can edit a Listener or a RunnerSet could otherwise use the ScaleSet's credential, or create
+// any pod. So a ScaleSet records a digest of each child's spec, and only that spec is obeyed.
+
+// ListenerRevision returns the digest that vouches for l.
+func ListenerRevision(l *v1alpha1.Listener) string { return revision(l.Namespace, l.Name, l.Spec) }
+
+// RunnerSetRevision returns the digest that vouches for r.
+func RunnerSetRevision(r *v1alpha1.RunnerSet) string { return revision(r.Namespace, r.Name, r.Spec) }
+
+func revision[T v1alpha1.ListenerSpec | v1alpha1.RunnerSetSpec](namespace, name string, spec T) string {
+	// The API server reorders the keys of embedded templates, so the JSON is made canonical.
+	raw, _ := json.Marshal(spec) // What came from JSON goes back to it.
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	_ = decoder.Decode(&tree)
+	raw, _ = json.Marshal([]any{namespace, name, withoutNulls(tree)})
+	sum := sha256.Sum256(raw)
+	return hex.EncodeToString(sum[:16])
+}
+
+func withoutNulls(tree any) any {
+	switch node := tree.(type) {
+	case map[string]any:
+		for key, value := range node {
+			if withoutNulls(value) == nil {
+				delete(node, key)
+			}
+		}
+	case []any:
+		for _, value := range node {
+			withoutNulls(value)
+		}
+	}
+	return tree
+}
+
+// ErrNotExpected is the fault of a child that no live ScaleSet asked for.
+var ErrNotExpected = fault.New(v1alpha1.ReasonNotExpected, "no ScaleSet expects this object, so it does nothing: delete it, and write a ScaleSet instead")
+
+// Halt returns why the children of s must take no jobs, or nil.
+func (s *ScaleSet) Halt() error {
+	switch {
+	case s.Paused():
+		return fault.New(v1alpha1.ReasonPaused, "the ScaleSet is paused: remove its crossplane.io/paused annotation, or give it management policies")
+	case s.Deleted():
+		return fault.New(v1alpha1.ReasonDraining, "the ScaleSet is being deleted: running jobs finish, and no new one starts")
+	case s.Observing():
+		return fault.New(v1alpha1.ReasonObserveOnly, "the ScaleSet's management policies allow neither Create nor Update, so it runs no jobs")
+	case s.Observed.Ownership == v1alpha1.OwnershipPending:
+		return fault.New(v1alpha1.ReasonStarting, "the ScaleSet is registering with GitHub")
+	case !s.Observed.Ownership.Held():
+		return fault.New(v1alpha1.ReasonScaleSetConflict, "the ScaleSet does not hold its scale set on GitHub: see its conditions")
+	}
+	return nil
+}

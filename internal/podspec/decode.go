@@ -1,0 +1,112 @@
+// Package podspec builds the pods of runners and dedicated listeners from users' templates. It does no I/O.
+package podspec
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	strictjson "sigs.k8s.io/json"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
+)
+
+// MaxTemplateBytes bounds each embedded template, so that the objects that hold them fit in etcd.
+const MaxTemplateBytes = 256 << 10
+
+// decode reads an embedded object. The API server does not check these, so a misspelt field is caught here.
+func decode[T any](path string, raw *runtime.RawExtension) (out T, err error) {
+	if raw == nil || len(raw.Raw) == 0 {
+		return out, nil
+	}
+	if len(raw.Raw) > MaxTemplateBytes {
+		return out, invalid(path, "has %d KiB, and the limit is %d KiB: move scripts and files to a ConfigMap", len(raw.Raw)>>10, MaxTemplateBytes>>10)
+	}
+	unknown, err := strictjson.UnmarshalStrict(raw.Raw, &out)
+	if err != nil {
+		return out, invalid(path, "has a value of the wrong form (quote numbers and booleans where text is wanted): %s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if len(unknown) > 0 {
+		return out, invalid(path, "has an %s: correct its spelling or indentation", strings.ReplaceAll(errors.Join(unknown[:min(len(unknown), 5)]...).Error(), "\n", ", "))
+	}
+	return out, nil
+}
+
+func decodeTemplate(path string, raw *runtime.RawExtension) (corev1.PodTemplateSpec, error) {
+	t, err := decode[corev1.PodTemplateSpec](path, raw)
+	if err != nil {
+		return t, err
+	}
+	if !equality.Semantic.DeepEqual(t.ObjectMeta, metav1.ObjectMeta{Labels: t.Labels, Annotations: t.Annotations}) {
+		return t, invalid(path+".metadata", "takes only labels and annotations: remove the rest")
+	}
+	if err := CheckMetadata(path+".metadata", v1alpha1.Metadata{Labels: t.Labels, Annotations: t.Annotations}); err != nil {
+		return t, fault.New(v1alpha1.ReasonInvalidTemplate, "%v", err)
+	}
+	return t, nil
+}
+
+// CheckMetadata refuses labels and annotations that the API server would refuse, or that are the provider's own.
+func CheckMetadata(path string, m v1alpha1.Metadata) error {
+	at := field.NewPath(path)
+	problems := append(metavalidation.ValidateLabels(m.Labels, at.Child("labels")), apivalidation.ValidateAnnotations(m.Annotations, at.Child("annotations"))...)
+	if len(problems) > 0 {
+		first := slices.MinFunc(problems, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+		return fault.New(v1alpha1.ReasonInvalidSpec, "%v", first)
+	}
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(m.Labels)), slices.Sorted(maps.Keys(m.Annotations))) {
+		if strings.HasPrefix(key, v1alpha1.KeyPrefix) {
+			return fault.New(v1alpha1.ReasonInvalidSpec, "%s has the key %q, but keys under %s are reserved: remove it", path, key, v1alpha1.KeyPrefix)
+		}
+	}
+	return nil
+}
+
+func invalid(path, format string, args ...any) error {
+	return fault.New(v1alpha1.ReasonInvalidTemplate, path+" "+format, args...)
+}
+
+// mergeContainer lays the user's container over a default, as kubectl patch would. Arguments that are
+// only flags are added to the default's; others replace them.
+func mergeContainer(path string, base, user corev1.Container) (corev1.Container, error) {
+	if len(user.Command) == 0 && len(user.Args) > 0 && strings.HasPrefix(user.Args[0], "-") {
+		user.Args = slices.Concat(base.Args, user.Args)
+	}
+	// A probe has one handler and a variable one source, so these are replaced whole.
+	if user.StartupProbe != nil {
+		base.StartupProbe = nil
+	}
+	if user.ReadinessProbe != nil {
+		base.ReadinessProbe = nil
+	}
+	if user.LivenessProbe != nil {
+		base.LivenessProbe = nil
+	}
+	base.Env = slices.DeleteFunc(slices.Clone(base.Env), func(e corev1.EnvVar) bool { return hasEnv(&user, e.Name) })
+	base.Ports = slices.DeleteFunc(slices.Clone(base.Ports), func(p corev1.ContainerPort) bool {
+		return slices.ContainsFunc(user.Ports, func(q corev1.ContainerPort) bool { return q.Name == p.Name })
+	})
+
+	original, _ := json.Marshal(base) // Containers always marshal.
+	patch, _ := json.Marshal(user)
+	var out corev1.Container
+	merged, err := strategicpatch.StrategicMergePatch(original, patch, out)
+	if err == nil {
+		err = json.Unmarshal(merged, &out)
+	}
+	if err != nil {
+		return out, invalid(path, "has a container %q that cannot be merged over the default: %v", base.Name, err)
+	}
+	return out, nil
+}

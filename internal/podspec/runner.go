@@ -1,0 +1,143 @@
+package podspec
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/names"
+)
+
+// RunnerContainer is the container that gets the registration.
+const RunnerContainer = "runner"
+
+const (
+	templatePath = "spec.forProvider.template"
+
+	defaultRunnerImage   = "ghcr.io/actions/actions-runner:latest"
+	defaultRunnerCommand = "/home/runner/run.sh"
+	defaultCAMountPath   = "/usr/local/share/ca-certificates"
+
+	caVolume = "github-server-tls-cert"
+	caFile   = "github-server-ca.crt"
+
+	annotationNetwork = v1alpha1.KeyPrefix + "network"
+)
+
+// Identity says which scale set a pod works for.
+type Identity struct {
+	// Name is the name on GitHub, and Namespace the runners'.
+	Name, Namespace string
+	Scope           github.Scope
+}
+
+// labels are ARC's, which network policies and dashboards select.
+func (id Identity) labels(component string) map[string]string {
+	name := names.LabelValue(id.Name)
+	labels := map[string]string{
+		"app.kubernetes.io/component":            component,
+		"app.kubernetes.io/part-of":              "gha-runner-scale-set",
+		"app.kubernetes.io/name":                 name,
+		"app.kubernetes.io/instance":             name,
+		"app.kubernetes.io/managed-by":           "provider-gha",
+		"actions.github.com/scale-set-name":      name,
+		"actions.github.com/scale-set-namespace": id.Namespace,
+	}
+	for key, value := range map[string]string{"enterprise": id.Scope.Enterprise, "organization": id.Scope.Organization, "repository": id.Scope.Repository} {
+		if value != "" {
+			labels["actions.github.com/"+key] = names.LabelValue(value)
+		}
+	}
+	return labels
+}
+
+// Runner is all that shapes a runner's pod.
+type Runner struct {
+	Identity
+	Base     names.Base
+	Group    string
+	Template *runtime.RawExtension
+	Mode     v1alpha1.ContainerMode
+
+	Network github.Network
+	// NetworkDigest changes with Network, so that idle runners are replaced.
+	NetworkDigest string
+	CAMountPath   string
+}
+
+// Build returns the complete pod template.
+func (r Runner) Build() (corev1.PodTemplateSpec, error) {
+	t, err := decodeTemplate(templatePath, r.Template)
+	if err != nil {
+		return t, err
+	}
+	if err := r.completeRunner(&t.Spec); err != nil {
+		return t, err
+	}
+	t.Spec.ServiceAccountName = cmp.Or(t.Spec.ServiceAccountName, t.Spec.DeprecatedServiceAccount, r.Base.RunnerSupport())
+	switch {
+	case r.Mode.Type == v1alpha1.ContainerModeDinD:
+		err = r.addDinD(&t.Spec)
+	case r.Mode.Type.UsesHooks():
+		err = r.addHooks(&t.Spec)
+	}
+	if err != nil {
+		return t, err
+	}
+
+	runner := find(t.Spec.Containers, RunnerContainer)
+	directory := cmp.Or(r.CAMountPath, defaultCAMountPath)
+	r.addNetwork(&t.Spec, runner, directory)
+	if r.Network.CA != "" {
+		addEnv(runner, corev1.EnvVar{Name: "NODE_EXTRA_CA_CERTS", Value: path.Join(directory, caFile)}, corev1.EnvVar{Name: "RUNNER_UPDATE_CA_CERTS", Value: "1"})
+	}
+
+	addKeys(&t.Labels, r.labels("runner"))
+	addKeys(&t.Labels, map[string]string{"actions-ephemeral-runner": "True"})
+	addKeys(&t.Annotations, map[string]string{
+		"actions.github.com/runner-scale-set-name": r.Name,
+		"actions.github.com/runner-group-name":     r.Group,
+		// Argo CD rates a running pod that never restarts as Progressing.
+		"argocd.argoproj.io/ignore-restart-policy":   "true",
+		"argocd.argoproj.io/ignore-resource-updates": "true",
+	})
+	if r.Network != (github.Network{}) {
+		t.Annotations[annotationNetwork] = r.NetworkDigest
+	}
+	return t, nil
+}
+
+func (r Runner) completeRunner(pod *corev1.PodSpec) error {
+	if pod.RestartPolicy = cmp.Or(pod.RestartPolicy, corev1.RestartPolicyNever); pod.RestartPolicy != corev1.RestartPolicyNever {
+		return invalid(templatePath+".spec.restartPolicy", "is %s, but a runner's registration works only once: remove it, and failed runners are replaced", pod.RestartPolicy)
+	}
+	if find(pod.Containers, RunnerContainer) == nil {
+		if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name != dindContainer }); i >= 0 {
+			return invalid(templatePath+".spec.containers", "has no container named %q: rename %q, or add one", RunnerContainer, pod.Containers[i].Name)
+		}
+		pod.Containers = slices.Insert(pod.Containers, 0, corev1.Container{Name: RunnerContainer})
+	}
+	runner := find(pod.Containers, RunnerContainer)
+	runner.Image = cmp.Or(runner.Image, defaultRunnerImage)
+	if len(runner.Command) == 0 && len(runner.Args) == 0 {
+		runner.Command = []string{defaultRunnerCommand}
+	}
+	return nil
+}
+
+// addNetwork gives c the proxy's variables, and the CA as a file in directory.
+func (r Runner) addNetwork(pod *corev1.PodSpec, c *corev1.Container, directory string) {
+	for _, key := range slices.Sorted(maps.Keys(r.Network.ProxyData())) {
+		addEnv(c, fromSecret(key, r.Base.Proxy(), key))
+	}
+	if r.Network.CA != "" {
+		addVolume(pod, caVolume, fromConfigMap(r.Base.CA()))
+		addMounts(c, corev1.VolumeMount{Name: caVolume, MountPath: path.Join(directory, caFile), SubPath: github.KeyCA, ReadOnly: true})
+	}
+}
