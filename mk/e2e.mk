@@ -1,0 +1,5 @@
+.PHONY: e2e
+
+e2e: ## Install, sync with Argo CD, upgrade and delete on a real node (Linux, root)
+	@test/e2e/prepare
+	@test/e2e/sandbox bin/e2e/e2e.test -test.v -test.timeout 30m

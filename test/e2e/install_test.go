@@ -1,0 +1,169 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	pkgv1 "github.com/crossplane/crossplane/apis/v2/pkg/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/manual"
+)
+
+// labelProvider is Crossplane's, on a provider's pods.
+const labelProvider = "pkg.crossplane.io/provider"
+
+func (w *world) manual(page, heading string) string {
+	w.Helper()
+	script, err := manual.Commands(w.read(page), heading)
+	w.must(err)
+	return script
+}
+
+// follow runs the commands of a section of the installation manual.
+func (w *world) follow(heading, version string) {
+	w.Helper()
+	w.must(w.published[version]())
+	out := w.sh(w.manual("docs/install.md", heading),
+		"REGISTRY="+registryHost, "VERSION="+version, "GITHUB_URL="+w.github.ConfigURL(scope), "GITHUB_TOKEN="+token)
+	w.Logf("%s:\n%s", heading, out)
+}
+
+// caBundle is what a server with a private CA, as the simulator is, adds to the manual's config.
+const caBundle = `{"secretKeyRef": {"namespace": "crossplane-system", "name": "github", "key": "ca.crt"}}`
+
+func secret(namespace string) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "github"}}
+}
+
+func (w *world) connect(version string) {
+	w.Helper()
+	w.follow("Connect to GitHub", version)
+	w.patch(secret(cluster.SystemNamespace), fmt.Sprintf(`{"stringData": {"ca.crt": %q}}`, w.github.CAPEM()))
+	w.patch(&v1alpha1.ClusterProviderConfig{ObjectMeta: metav1.ObjectMeta{Name: "default"}}, `{"spec": {"caBundle": `+caBundle+`}}`)
+}
+
+func (w *world) install() {
+	w.follow("Install the packages", oldVersion)
+	w.connect(oldVersion)
+	w.follow("Ask for runners", oldVersion)
+	w.release(w.hold(1, claim))
+
+	first := w.identifyAll(claim)
+	w.sh(`kubectl delete -f examples/claim.yaml --wait=false`)
+	w.startArgoCD()
+	w.waitNothingLeft(first)
+}
+
+// takeOver hands what the manual installed to Argo CD, which must not disturb it.
+func (w *world) takeOver() {
+	running := func() []types.UID {
+		pods, err := w.pods(w.Context(), client.HasLabels{labelProvider})
+		w.must(err)
+		var uids []types.UID
+		for _, pod := range pods {
+			uids = append(uids, pod.UID)
+		}
+		return uids
+	}
+	before := running()
+	w.put("platform/install.yaml", w.shipped("cluster/install.yaml"))
+	w.put("platform/packages.yaml", w.shipped("cluster/argocd/platform/packages.yaml"))
+	w.put("platform/config.yaml", w.shipped("cluster/argocd/platform/config.yaml")+"  caBundle: "+caBundle+"\n")
+	w.commit("Add the platform")
+	w.createApp(platformApp)
+	w.waitApp(platformApp, healthy)
+	w.same("the provider's pods", before, running())
+	w.waitProvider(oldVersion)
+}
+
+func providerImage(version string) string { return registryHost + "/provider-gha:" + version }
+
+// waitProvider waits until both packages are healthy at a version, which the provider's only pod runs.
+func (w *world) waitProvider(version string) {
+	w.Helper()
+	w.eventually("The packages are at "+version, func(ctx context.Context) error {
+		for name, p := range map[string]pkgv1.Package{"provider-gha": &pkgv1.Provider{}, "configuration-gha": &pkgv1.Configuration{}} {
+			if err := w.Client.Get(ctx, client.ObjectKey{Name: name}, p); err != nil {
+				return err
+			}
+			if c := p.GetCondition(pkgv1.TypeHealthy); c.Status != corev1.ConditionTrue || !strings.HasSuffix(p.GetCurrentIdentifier(), version) {
+				return fmt.Errorf("%s is %+v", p.GetCurrentIdentifier(), c)
+			}
+		}
+		return w.onlyPodRuns(ctx, providerImage(version), client.HasLabels{labelProvider})
+	})
+}
+
+func (w *world) onlyPodRuns(ctx context.Context, image string, options ...client.ListOption) error {
+	pods, err := w.pods(ctx, options...)
+	if err != nil {
+		return err
+	}
+	if len(pods) != 1 {
+		return fmt.Errorf("found %d pods, want 1", len(pods))
+	}
+	pod := pods[0]
+	if got := pod.Spec.Containers[0].Image; got != image || !alive(&pod) || pod.Status.Phase != corev1.PodRunning || !pod.Status.ContainerStatuses[0].Ready {
+		return fmt.Errorf("pod %s is %s with image %s, want it ready with %s", pod.Name, pod.Status.Phase, got, image)
+	}
+	return nil
+}
+
+// uninstall leaves Argo CD behind, and runs the rest of the manual on live scale sets.
+func (w *world) uninstall() {
+	w.must(w.Client.Delete(w.Context(), appObject(platformApp)))
+	w.sh(`kubectl apply -f examples/claim.yaml -f examples/composite.yaml`)
+	jobs := w.hold(1, claim, composite)
+	w.follow("Upgrade", newVersion)
+	w.waitProvider(newVersion)
+	w.release(jobs)
+
+	w.follow("Uninstall", newVersion)
+	if ledger := w.github.Ledger(); ledger.Sets.Live+ledger.Registrations.Live+ledger.Sessions.Live > 0 {
+		w.Errorf("something is left on GitHub: %+v", ledger)
+	}
+	w.eventually("No trace of the provider is left", func(context.Context) error {
+		out, err := w.shell(`kubectl get -A -o name crds,pods,secrets,serviceaccounts,deployments,roles,clusterroles,clusterrolebindings`)
+		for line := range strings.Lines(out) {
+			if strings.Contains(line, "gha") || strings.Contains(line, team) {
+				return fmt.Errorf("found %s", line)
+			}
+		}
+		return err
+	})
+}
+
+// withoutRights installs the provider as someone would who has not read the manual.
+func (w *world) withoutRights() {
+	w.sh(`crossplane xpkg install provider "$PACKAGE" provider-gha --wait 4m`, "PACKAGE="+providerImage(newVersion))
+	w.must(w.Client.Delete(w.Context(), secret(cluster.SystemNamespace)))
+	w.connect(newVersion)
+	w.sh(`kubectl apply -f examples/scaleset/minimal.yaml`)
+
+	set := &v1alpha1.ScaleSet{}
+	w.eventually("The ScaleSet names the missing right and the fix", func(ctx context.Context) error {
+		if err := w.Client.Get(ctx, client.ObjectKey{Namespace: team, Name: "minimal"}, set); err != nil {
+			return err
+		}
+		at := set.Status.AtProvider
+		if at.Reason != string(v1alpha1.ReasonMissingRights) || !strings.Contains(at.Message, "cluster/install.yaml") ||
+			!strings.Contains(at.Message, "runtimeConfigRef") || set.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue {
+			return fmt.Errorf("its status is %+v", set.Status)
+		}
+		return nil
+	})
+	w.Log(set.Status.AtProvider.Message)
+
+	w.follow("Add the rights later", newVersion)
+	w.release(w.hold(1, subject{name: set.Name}))
+}

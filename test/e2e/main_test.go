@@ -1,0 +1,207 @@
+//go:build e2e
+
+// Package e2e_test installs the packages on a real node and drives them through Argo CD.
+// Only GitHub and the runner are stand-ins. Run it with `make e2e`.
+package e2e_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+)
+
+// The sandbox script gives the node these addresses.
+const (
+	nodeIP       = "10.244.0.1"
+	apiAddress   = "10.96.0.1:443"
+	registryHost = nodeIP + ":5000"
+)
+
+const (
+	oldVersion, newVersion = "v0.1.0", "v0.2.0"
+
+	team  = "team-a"
+	scope = "acme"
+	token = "a-token-that-only-the-simulator-knows"
+
+	// patience bounds a wait. It is no speed goal, and leaves room for a busy machine.
+	patience = 4 * time.Minute
+
+	// envHold names a variable that, if set, keeps a failed run's cluster up until Ctrl-C.
+	envHold = "PROVIDER_GHA_E2E_HOLD"
+)
+
+// A world is all that runs in the sandbox. Its methods end the current step when they fail.
+type world struct {
+	*testing.T
+	*cluster.Cluster
+
+	// life ends with the whole test, where T's context ends with a step.
+	life   context.Context
+	root   string
+	github *githubsim.Server
+	seen   *history
+
+	// revision is the last commit of the Git repository.
+	revision string
+
+	// Packages are built while other steps run. Each of these waits for its version.
+	published map[string]func() error
+}
+
+// TestRealNode is one story: each step starts from where the last one ended.
+func TestRealNode(t *testing.T) {
+	if os.Getenv("PROVIDER_GHA_SANDBOX") == "" {
+		t.Fatal("this test starts a kubelet, and must do so in its sandbox: run `make e2e`")
+	}
+	w := &world{T: t, life: t.Context()}
+	defer w.finish()
+	for _, step := range []struct {
+		name string
+		run  func(*world)
+	}{
+		{"Boot", (*world).boot},
+		{"InstallByTheManual", (*world).install},
+		{"PlatformTakesOver", (*world).takeOver},
+		{"UnseenObjectsAreNotHealthy", (*world).unseen},
+		{"Ownership", (*world).ownership},
+		{"TemplateChange", (*world).changeTemplate},
+		{"Upgrade", (*world).upgrade},
+		{"RollBack", (*world).rollBack},
+		{"BrokenCredential", (*world).breakCredential},
+		{"PruneClaim", (*world).pruneClaim},
+		{"DeleteApplication", (*world).deleteApplication},
+		{"DefaultLabelTracking", (*world).defaultLabel},
+		{"CustomLabelTracking", (*world).customLabel},
+		{"UpgradeAndUninstallByTheManual", (*world).uninstall},
+		{"InstallWithoutRights", (*world).withoutRights},
+	} {
+		ok := t.Run(step.name, func(t *testing.T) {
+			w.T = t
+			step.run(w)
+			w.noHarmDone()
+		})
+		w.T = t
+		if !ok {
+			return
+		}
+	}
+}
+
+func (w *world) finish() {
+	if w.Cluster == nil {
+		return
+	}
+	if w.Failed() {
+		w.dump()
+		if os.Getenv(envHold) != "" {
+			w.Logf("Holding the cluster. Enter the network namespace of this process and use %s", w.Kubeconfig)
+			<-w.life.Done()
+		}
+	}
+	w.must(w.Stop())
+}
+
+// dump prints the state of things, and copies the logs out of the sandbox.
+func (w *world) dump() {
+	out, _ := w.shell(`kubectl get pods -A -o wide; kubectl get pkg; kubectl get applications -A
+		kubectl get gha -A -o wide; kubectl get events -A --field-selector type=Warning | tail -30; true`)
+	w.Log("\n" + out)
+	if w.github != nil {
+		w.Logf("GitHub: %+v", w.github.Ledger())
+	}
+	logs := filepath.Join(w.root, "bin", "e2e", "logs")
+	w.must(errors.Join(os.RemoveAll(logs), os.CopyFS(logs, os.DirFS(w.LogDir())), os.CopyFS(logs, os.DirFS(work("pods")))))
+	w.Log("The logs are in", logs)
+}
+
+// work returns a path in the directory that the sandbox removes.
+func work(elem ...string) string { return filepath.Join(append([]string{os.TempDir()}, elem...)...) }
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) eventually(what string, check func(context.Context) error) {
+	w.Helper()
+	start := time.Now()
+	if err := cluster.Poll(w.Context(), patience, check); err != nil {
+		w.Fatalf("%s: %v", what, err)
+	}
+	w.Logf("%s (%.0f s)", what, time.Since(start).Seconds())
+}
+
+func (w *world) tool(name string) string {
+	w.Helper()
+	path, err := cluster.Tool(w.Context(), name)
+	w.must(err)
+	return path
+}
+
+func (w *world) start(name, path string, env []string, args ...string) *cluster.Process {
+	w.Helper()
+	p, err := w.Cluster.Run(cluster.Command{Name: name, Path: path, Args: args, Env: env})
+	w.must(err)
+	return p
+}
+
+// shell runs a script in the root of the checkout, as the cluster's admin.
+func (w *world) shell(script string, env ...string) (string, error) {
+	cmd := exec.CommandContext(w.life, "bash", "-uo", "pipefail", "-c", script)
+	cmd.Dir, cmd.Env = w.root, append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s\n%w:\n%s", script, err, out)
+	}
+	return string(out), err
+}
+
+func (w *world) sh(script string, env ...string) string {
+	w.Helper()
+	out, err := w.shell("set -e\n"+script, env...)
+	w.must(err)
+	return out
+}
+
+func (w *world) read(path string) string {
+	w.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.root, path)
+	}
+	data, err := os.ReadFile(path)
+	w.must(err)
+	return string(data)
+}
+
+func (w *world) write(path, content string) {
+	w.Helper()
+	w.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	w.must(os.WriteFile(path, []byte(content), 0o644))
+}
+
+// testdata returns a file of testdata/ with its variables filled in.
+func (w *world) testdata(name string) string {
+	w.Helper()
+	return strings.NewReplacer(
+		"${WORK}", work(), "${NODE}", nodeIP, "${REGISTRY}", registryHost, "${GITHUB_URL}", w.github.ConfigURL(scope),
+	).Replace(w.read("test/e2e/testdata/" + name))
+}
+
+func (w *world) apply(manifest string) {
+	w.Helper()
+	objects, err := cluster.Parse(manifest)
+	w.must(err)
+	w.must(w.Apply(w.Context(), objects...))
+}

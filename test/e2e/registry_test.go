@@ -1,0 +1,83 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/registry"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/provider-gha/provider-gha/tools/image/scratch"
+)
+
+const (
+	arch = runtime.GOARCH
+
+	// These name the versions that tools/crossplane/go.mod pins.
+	crossplaneTag, functionTag = "v2.4.3", "v0.11.3"
+
+	// The examples name the first image. containerd pulls all from the local registry.
+	runnerRepository = "ghcr.io/actions/actions-runner"
+	firstImage       = runnerRepository + ":latest"
+	secondImage      = runnerRepository + ":second"
+	thirdImage       = runnerRepository + ":third"
+)
+
+func (w *world) startRegistry() {
+	listener, err := new(net.ListenConfig).Listen(w.life, "tcp", registryHost)
+	w.must(err)
+	go http.Serve(listener, registry.New(registry.Logger(log.New(io.Discard, "", 0)))) //nolint:errcheck // It serves until the test ends.
+}
+
+// pushImages builds what a cluster would pull from the internet.
+func (w *world) pushImages() {
+	program := func(entrypoint, file string) scratch.Spec {
+		return scratch.Spec{Arch: arch, Entrypoint: entrypoint, Files: map[string][]byte{entrypoint: []byte(w.read(file))}}
+	}
+	images := map[string]scratch.Spec{"pause:latest": program("/pause", "bin/e2e/pause")}
+	for _, image := range []string{firstImage, secondImage, thirdImage} {
+		runner := program("/home/runner/run.sh", "bin/e2e/runner")
+		runner.Labels = map[string]string{"name": image}
+		images[strings.TrimPrefix(image, "ghcr.io/")] = runner
+	}
+
+	crossplane := program("/usr/local/bin/crossplane", w.tool("crossplane-core"))
+	for _, dir := range []string{"crds", "webhookconfigurations"} {
+		source := filepath.Join(w.tool("crossplane-source"), "cluster", dir)
+		files, err := os.ReadDir(source)
+		w.must(err)
+		for _, f := range files {
+			crossplane.Files["/"+dir+"/"+f.Name()] = []byte(w.read(filepath.Join(source, f.Name())))
+		}
+	}
+	images["crossplane/crossplane:"+crossplaneTag] = crossplane
+
+	function, source := program("/function", w.tool("function-patch-and-transform")), w.tool("function-source")
+	function.Files["/package.yaml"] = []byte(w.read(source+"/package/crossplane.yaml") + "\n---\n" +
+		w.read(source+"/package/input/pt.fn.crossplane.io_resources.yaml"))
+	images["crossplane-contrib/function-patch-and-transform:"+functionTag] = function
+
+	var g errgroup.Group
+	for repository, spec := range images {
+		tag, err := name.NewTag(registryHost + "/" + repository)
+		w.must(err)
+		g.Go(func() error {
+			image, err := scratch.Build(spec)
+			if err != nil {
+				return err
+			}
+			return remote.Write(tag, image, remote.WithContext(w.life))
+		})
+	}
+	w.must(g.Wait())
+}

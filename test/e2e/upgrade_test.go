@@ -1,0 +1,132 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+)
+
+// waitRunners waits until the images of a RunnerSet's pods are exactly the given ones, and all are online.
+func (w *world) waitRunners(id identity, want ...string) {
+	w.Helper()
+	slices.Sort(want)
+	w.eventually(fmt.Sprintf("The runners are %q", want), func(ctx context.Context) error {
+		pods, err := w.pods(ctx, client.MatchingLabels{v1alpha1.LabelRunnerSet: id.RunnerSetName})
+		var got []string
+		for _, pod := range pods {
+			if !slices.ContainsFunc(w.github.Runners(), func(r githubsim.Runner) bool { return r.Name == pod.Name && r.Connected }) {
+				return fmt.Errorf("runner %s is not online", pod.Name)
+			}
+			got = append(got, pod.Spec.Containers[0].Image)
+		}
+		if slices.Sort(got); err == nil && !slices.Equal(want, got) {
+			return fmt.Errorf("they are %q", got)
+		}
+		return err
+	})
+}
+
+func (w *world) sessions() map[string]string {
+	all := map[string]string{}
+	for _, set := range w.github.ScaleSets() {
+		all[set.Name] = fmt.Sprintf("%s, number %d", set.SessionID, set.SessionsOpened)
+	}
+	return all
+}
+
+// changeTemplate changes only the runner image, while the claim has two busy runners and a spare one.
+func (w *world) changeTemplate() {
+	ids, sessions := w.identifyAll(subjects...), w.sessions()
+	jobs := slices.Concat(w.hold(2, claim), w.hold(1, composite))
+	w.waitRunners(ids[claim.name], firstImage, firstImage, firstImage)
+	w.waitRunners(ids[composite.name], firstImage)
+	w.seen.mark()
+	made := w.github.Ledger().Registrations.Made
+
+	w.edit("team-a/*.yaml", firstImage, secondImage)
+	w.commit("Change the runner image")
+	w.waitRunners(ids[claim.name], firstImage, firstImage, secondImage)
+	w.waitApp(teamApp, healthy)
+	w.waitRunners(ids[composite.name], firstImage)
+
+	w.same("new registrations", 1, w.github.Ledger().Registrations.Made-made)
+	w.seen.locked(func() { w.same("the claim's most runners at once", 3, w.seen.peak[ids[claim.name].RunnerSetName]) })
+	w.same("sessions", sessions, w.sessions())
+	w.same("identities", ids, w.identifyAll(subjects...))
+	w.release(jobs)
+}
+
+func (w *world) upgrade() {
+	w.must(w.published[newVersion]())
+	w.underLoad(newVersion, thirdImage, func() {
+		w.edit("platform/packages.yaml", oldVersion, newVersion)
+		w.edit("team-a/*.yaml", secondImage, thirdImage)
+		w.commit("Upgrade the provider and the runner image")
+	})
+}
+
+func (w *world) rollBack() {
+	w.underLoad(oldVersion, secondImage, func() {
+		w.sh(`git -C "$REPO" show -R | git -C "$REPO" apply`, "REPO="+work("fleet.git"))
+		w.commit("Revert the upgrade")
+	})
+}
+
+// underLoad makes a commit while every set is at its cap and has two more jobs queued.
+// One job of each ends as the providers change over, and the others outlast the change.
+func (w *world) underLoad(version, image string, commit func()) {
+	w.Helper()
+	ids := w.identifyAll(subjects...)
+	var early, long []githubsim.JobID
+	for _, s := range subjects {
+		jobs := w.queue(s.max, s)
+		early, long = append(early, jobs[0]), append(long, jobs[1:]...)
+	}
+	w.waitJobs(githubsim.JobRunning, slices.Concat(early, long))
+	next, last := w.queue(1, subjects...), w.queue(1, subjects...)
+	w.seen.mark()
+
+	commit()
+	w.eventually("The next provider's pod exists", func(ctx context.Context) error {
+		pods, err := w.pods(ctx, client.HasLabels{labelProvider})
+		for _, pod := range pods {
+			if pod.Spec.Containers[0].Image == providerImage(version) {
+				return nil
+			}
+		}
+		return errors.Join(err, errors.New("it does not"))
+	})
+	w.release(early)
+	w.waitProvider(version)
+	for _, s := range []subject{claim, own} {
+		w.eventually("The listener of "+s.name+" is at "+version, func(ctx context.Context) error {
+			return w.onlyPodRuns(ctx, providerImage(version), ofSet(ids[s.name].ScaleSet), client.HasLabels{v1alpha1.LabelListener})
+		})
+	}
+	w.waitApp(platformApp, healthy)
+	w.waitApp(teamApp, healthy)
+	w.waitJobs(githubsim.JobRunning, next)
+
+	w.release(long)
+	w.waitJobs(githubsim.JobRunning, last)
+	w.seen.locked(func() {
+		for _, id := range last {
+			w.same("the image of a job that started after the change", image, w.seen.images[w.github.Job(id).RunnerName])
+		}
+		for _, s := range subjects {
+			if peak := w.seen.peak[ids[s.name].RunnerSetName]; peak > s.max {
+				w.Errorf("%s had %d runners at once, above its cap of %d", s.name, peak, s.max)
+			}
+		}
+	})
+	w.release(slices.Concat(next, last))
+	w.same("identities", ids, w.identifyAll(subjects...))
+}
