@@ -1,0 +1,3 @@
+githubConfigUrl: https://github.com/acme
+githubConfigSecret: github
+runnerScaleSetName: linux
