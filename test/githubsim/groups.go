@@ -42,6 +42,7 @@ func (s *Server) restGroup(sc *scope, g *group) restGroup {
 	self := fmt.Sprintf("%s/api/v3/orgs/%s/actions/runner-groups/%d", s.url, sc.name, g.ID)
 	out := restGroup{
 		ID: g.ID, Name: g.Name, Visibility: g.Visibility, Default: g.ID == defaultGroupID, RunnersURL: self + "/runners",
+		Inherited: g.Inherited, WorkflowRestrictionsReadOnly: g.Inherited && g.RestrictedToWorkflows,
 		AllowsPublicRepositories: g.AllowsPublicRepositories, RestrictedToWorkflows: g.RestrictedToWorkflows,
 		SelectedWorkflows: append([]string{}, g.SelectedWorkflows...),
 	}
@@ -107,7 +108,9 @@ func (s *Server) listGroups(r *request) reply {
 
 // edited applies a request's body to a copy of g. A refusal has a status.
 func edited(r *request, g Group) (Group, reply) {
+	workflows := g.SelectedWorkflows
 	g = g.clone()
+	g.Name = "" // An update must give the name too.
 	fields := groupFields{&g.Name, &g.Visibility, &g.AllowsPublicRepositories, &g.RestrictedToWorkflows, &g.SelectedWorkflows}
 	if err := json.Unmarshal(r.body, &fields); err != nil {
 		return g, restError(http.StatusBadRequest, "Problems parsing JSON")
@@ -120,9 +123,13 @@ func edited(r *request, g Group) (Group, reply) {
 	case other != nil && other.ID != g.ID:
 		return g, restError(http.StatusConflict, fmt.Sprintf("A runner group named %q already exists", g.Name))
 	}
-	// GitHub ignores each list unless its switch is on.
+	// GitHub accepts "private", as its documentation says, and then shows the group as "all".
+	if g.Visibility == "private" {
+		g.Visibility = "all"
+	}
+	// A list of workflows is ignored unless the group is restricted, so an old list stays.
 	if !g.RestrictedToWorkflows {
-		g.SelectedWorkflows = nil
+		g.SelectedWorkflows = workflows
 	}
 	if g.Visibility != "selected" {
 		g.RepositoryIDs = nil

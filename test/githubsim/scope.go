@@ -35,6 +35,8 @@ type Group struct {
 	RestrictedToWorkflows    bool
 	SelectedWorkflows        []string
 	RepositoryIDs            []int64
+	// Inherited marks a group of the enterprise.
+	Inherited bool
 }
 
 func (g Group) clone() Group {

@@ -106,6 +106,7 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 		managed.WithManagementPolicies(),
 		managed.WithCreationGracePeriod(creationGrace),
 		managed.WithPollInterval(pollFactor * s.PollInterval),
+		managed.WithMinPollInterval(s.PollInterval),
 		managed.WithPollJitterHook(s.PollInterval / 2),
 		managed.WithLogger(s.Logger.WithValues("controller", name)),
 		managed.WithRecorder(s.events),
