@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	maxURLLength  = 512
-	maxPathLength = 1024
-	maxNoProxy    = 500
+	maxURLLength = 512
+	maxNoProxy   = 500
 
 	chartSecretAnnotation = "actions.github.com/cleanup-github-secret-name"
 )
@@ -148,35 +147,4 @@ func splitProxyURL(text string) (scheme, host, user string) {
 		user, host = host[:i], host[i+1:]
 	}
 	return scheme, host, user
-}
-
-func (c *converter) convertCA() {
-	tls := c.setting("githubServerTLS")
-	from := c.get(tls, "certificateFrom", "configMapKeyRef")
-	if from.empty() {
-		c.drop(tls, "it has no certificateFrom.configMapKeyRef")
-		return
-	}
-	_, name := c.required(from, "name", validation.DNS1123SubdomainMaxLength)
-	key, keyNode := c.required(from, "key", validation.DNS1123SubdomainMaxLength)
-	if notInKey.MatchString(key) {
-		c.fail(keyNode, "must be a ConfigMap key: letters, digits, hyphens, underscores and dots")
-	}
-	ca := &v1alpha1.CABundle{ConfigMapKeyRef: &v1alpha1.KeyRef{ObjectRef: v1alpha1.ObjectRef{Name: c.objectRef(name)}, Key: key}}
-	c.config.Spec.CABundle = ca
-
-	mount := c.get(tls, "runnerMountPath")
-	directory := c.text(mount, maxPathLength)
-	if c.isManifest() {
-		mount = c.runner().at("volumeMounts").named(chartCAVolume).at("mountPath")
-		directory = c.takeChartCA(mount, key)
-	}
-	switch {
-	case directory == "":
-		c.note(tls, "ARC did not mount this bundle in the runners; they now get it in /usr/local/share/ca-certificates")
-	case !path.IsAbs(directory):
-		c.fail(mount, "must be an absolute path")
-	default:
-		ca.RunnerMountPath = path.Clean(directory)
-	}
 }

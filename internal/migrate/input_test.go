@@ -107,6 +107,7 @@ func TestRefusals(t *testing.T) {
 		"MinAboveMax":   {input: base + "minRunners: 2\nmaxRunners: 1\n", want: "1.yaml:4: minRunners: must not exceed maxRunners, which is set at 1.yaml:5"},
 		"LabelsAsText":  {input: base + "scaleSetLabels: a, b\n", want: "1.yaml:4: scaleSetLabels: must be a list"},
 		"NoRunner":      {input: base + "template: {spec: {containers: [{name: main}]}}\n", want: "template.spec.containers: has no container named runner"},
+		"PodLabel":      {input: base + "template: {metadata: {labels: {a: b c}}}\n", want: "1.yaml:4: template: the provider would refuse it"},
 		"Quantity":      {input: base + "template:\n  spec:\n    overhead:\n      memory: 4GB\n", want: "1.yaml:7: template.spec.overhead.memory: must be a quantity"},
 		"HugeTemplate":  {input: base + "template: {spec: {hostname: " + strings.Repeat("a", 256<<10) + "}}\n", want: "1.yaml:4: template: is larger than 256 KiB"},
 	}

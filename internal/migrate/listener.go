@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/podspec"
 )
 
 const maxBuckets = 100
@@ -47,9 +46,10 @@ func (c *converter) convertListener() {
 	drop(template.at("spec", "restartPolicy"), "a listener is a Deployment, which always restarts")
 
 	c.addLabels(template, c.set.Labels)
-	c.moveSecretVariables(template)
 	c.params.Listener.Mode = v1alpha1.ListenerDedicated
-	c.params.Listener.Template = raw[corev1.PodTemplateSpec](c.report, template)
+	c.params.Listener.Template = c.podTemplate(template)
+	_, err := podspec.Listener{Template: c.params.Listener.Template}.Build()
+	c.refuse(template, err)
 	c.note(template, "the listener is Dedicated, and runs beside the runners, not in ARC's namespace; "+
 		"remove forProvider.listener.mode and .template to run it inside the provider")
 }

@@ -212,6 +212,20 @@ func TestSettings(t *testing.T) {
 			want:  map[string]string{"config.spec.caBundle": "{configMapKeyRef: {name: ca, key: ca.crt}}"},
 			notes: []string{"they now get it"},
 		},
+		"NamedCAFile": {
+			reason: "The provider gives the file another name, and the template relies on ARC's.",
+			files: []string{base + "githubServerTLS: {certificateFrom: {configMapKeyRef: {name: ca, key: root.pem}}, runnerMountPath: /certs/}\n" +
+				"template: {spec: {containers: [{name: runner, env: [{name: GIT_SSL_CAINFO, value: /certs/root.pem}]}]}}"},
+			want: map[string]string{
+				runner + "volumeMounts":          "[{name: github-server-ca-source, mountPath: /certs/root.pem, subPath: root.pem}]",
+				params + "template.spec.volumes": "[{name: github-server-ca-source, configMap: {name: ca}}]",
+			},
+		},
+		"WhatTheProviderRefuses": {
+			files: []string{base + "template: {metadata: {name: pod}, spec: {restartPolicy: OnFailure, hostname: h}}\nlistenerTemplate: {spec: {serviceAccountName: mine, hostname: h}}"},
+			want:  map[string]string{params + "template.spec": "{hostname: h}", params + "template.metadata.name": "null", params + "listener": "{mode: Dedicated, template: {spec: {hostname: h}}}"},
+			notes: []string{"template.spec.restartPolicy: not carried", "template.metadata.name: not carried", "serviceAccountName: not carried", "the listener is Dedicated"},
+		},
 		"UnknownKeys": {
 			files: []string{base + "maxrunners: 5\nproxy:\n  noproxy: [a]\ntemplate:\n  spec:\n    nodeselector: {a: b}\n    hostname: h"},
 			want:  map[string]string{params + "maxRunners": "null", params + "template": "{spec: {hostname: h}}"},

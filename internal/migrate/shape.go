@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
-)
 
-const maxTemplateSize = 256 << 10
+	"github.com/provider-gha/provider-gha/internal/podspec"
+)
 
 // booleans are YAML 1.1's, which Helm and kubectl read.
 var booleans = map[string]bool{"true": true, "yes": true, "y": true, "on": true, "false": false, "no": false, "n": false, "off": false}
@@ -28,8 +28,8 @@ func raw[T any](r *report, n *node) *runtime.RawExtension {
 	if err != nil {
 		r.fail(n, "cannot be encoded: %v", err)
 	}
-	if len(data) > maxTemplateSize {
-		r.fail(n, "is larger than %d KiB: move scripts and files to a ConfigMap", maxTemplateSize>>10)
+	if len(data) > podspec.MaxTemplateBytes {
+		r.fail(n, "is larger than %d KiB: move scripts and files to a ConfigMap", podspec.MaxTemplateBytes>>10)
 	}
 	return &runtime.RawExtension{Raw: data}
 }

@@ -3,19 +3,20 @@ package migrate
 import (
 	"encoding/json"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/podspec"
 )
 
 const (
 	officialImage = "ghcr.io/actions/actions-runner"
-	chartCAVolume = "github-server-tls-cert"
 	maxRoleRules  = 50
 )
 
@@ -29,7 +30,9 @@ func containers(template *node) []*node {
 	return slices.Concat(template.at("spec", "initContainers").list(), template.at("spec", "containers").list())
 }
 
-func (c *converter) runner() *node { return c.template.at("spec", "containers").named("runner") }
+func (c *converter) runner() *node {
+	return c.template.at("spec", "containers").named(podspec.RunnerContainer)
+}
 
 func (c *converter) mode() v1alpha1.ContainerModeType {
 	if c.params.ContainerMode == nil {
@@ -122,43 +125,6 @@ func (c *converter) replaceChartServiceAccount() {
 	}
 }
 
-// takeChartCA removes the runner's CA settings as the chart rendered them, which the provider adds
-// itself, and returns their directory.
-func (c *converter) takeChartCA(mountPath *node, key string) string {
-	file := c.text(mountPath, maxPathLength)
-	if file == "" || path.Base(file) != key {
-		return ""
-	}
-	mountPath.parent.remove()
-	for name, value := range map[string]string{"NODE_EXTRA_CA_CERTS": file, "RUNNER_UPDATE_CA_CERTS": "1"} {
-		if variable := c.runner().at("env").named(name); variable.at("value").value() == value {
-			variable.remove()
-		}
-	}
-	if !c.mountsChartCA() {
-		c.template.at("spec", "volumes").named(chartCAVolume).remove()
-	}
-	return path.Dir(file)
-}
-
-func (c *converter) mountsChartCA() bool {
-	return slices.ContainsFunc(containers(c.template), func(container *node) bool {
-		return container.at("volumeMounts").named(chartCAVolume) != nil
-	})
-}
-
-// addChartCAVolume serves sidecars that mount the volume which the chart used to add.
-func (c *converter) addChartCAVolume() {
-	ca := c.config.Spec.CABundle
-	if ca == nil || !c.mountsChartCA() || c.template.at("spec", "volumes").named(chartCAVolume) != nil {
-		return
-	}
-	volume := c.template.newNode(kindMap)
-	volume.setDefault(chartCAVolume, "name")
-	volume.setDefault(ca.ConfigMapKeyRef.Name, "configMap", "name")
-	c.template.at("spec").ensure("volumes", kindList).push(volume)
-}
-
 func (c *converter) convertTemplate() {
 	all, runner := c.template.at("spec", "containers"), c.runner()
 	if runner == nil && len(all.list()) > 0 && (c.mode() != v1alpha1.ContainerModeDinD || len(all.list()) > 1 || all.named("dind") == nil) {
@@ -172,7 +138,25 @@ func (c *converter) convertTemplate() {
 		c.drop(policy, "a runner's registration serves once, so its pod never restarts")
 		policy.remove()
 	}
-	c.addChartCAVolume()
-	c.moveSecretVariables(c.template)
-	c.params.Template = raw[corev1.PodTemplateSpec](c.report, c.template)
+	c.params.Template = c.podTemplate(c.template)
+	_, err := podspec.Runner{Template: c.params.Template, Mode: ptr.Deref(c.params.ContainerMode, v1alpha1.ContainerMode{})}.Build()
+	c.refuse(c.template, err)
+}
+
+func (c *converter) podTemplate(n *node) *runtime.RawExtension {
+	for _, entry := range n.at("metadata").children() {
+		if entry.key != "labels" && entry.key != "annotations" && entry.parent.kind == kindMap {
+			c.drop(entry, "a pod takes only labels and annotations from its template")
+			entry.remove()
+		}
+	}
+	c.moveSecretVariables(n)
+	return raw[corev1.PodTemplateSpec](c.report, n)
+}
+
+// refuse reports what the provider would hold against a template, unless a more exact error stands.
+func (c *converter) refuse(template *node, err error) {
+	if err != nil && len(c.errors) == 0 {
+		c.fail(template, "the provider would refuse it: %v", err)
+	}
 }

@@ -151,7 +151,7 @@ spec:
           name: cache
           volumeMounts:
           - mountPath: /certs
-            name: github-server-tls-cert
+            name: github-server-ca-source
             readOnly: true
         securityContext:
           fsGroup: 1001
@@ -162,7 +162,7 @@ spec:
           name: scripts
         - configMap:
             name: company-ca
-          name: github-server-tls-cert
+          name: github-server-ca-source
   providerConfigRef:
     kind: ProviderConfig
     name: large
