@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/provider-gha/provider-gha/internal/version.Version=$(VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run generate lint check-diff test reviewable
+.PHONY: help build run generate generate-apis lint check-diff test reviewable
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -13,7 +13,8 @@ build: ## Build the static bin/provider
 run: build ## Run the provider against the current kubeconfig
 	bin/provider --debug $(ARGS)
 
-generate: ## Regenerate code, CRDs and reference pages
+generate: generate-apis ## Regenerate code, CRDs and reference pages
+generate-apis:
 	CGO_ENABLED=0 go generate -tags generate ./apis
 
 lint: ## Run go vet and golangci-lint
