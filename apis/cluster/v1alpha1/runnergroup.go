@@ -12,6 +12,14 @@ import (
 // ObservedName implements namespaced.GroupReferent.
 func (g *RunnerGroup) ObservedName() string { return reference.FromPtrValue(g.Status.AtProvider.Name) }
 
+// GetLastHandledReconcileAt returns the latest crossplane.io/reconcile-requested-at that was acted on.
+func (g *RunnerGroup) GetLastHandledReconcileAt() string { return g.Status.LastHandledReconcileAt }
+
+// SetLastHandledReconcileAt records that a crossplane.io/reconcile-requested-at was acted on.
+func (g *RunnerGroup) SetLastHandledReconcileAt(token string) {
+	g.Status.LastHandledReconcileAt = token
+}
+
 // ResolveReferences fills runnerGroup from a cluster-scoped RunnerGroup, once that exists on GitHub.
 func (s *ScaleSet) ResolveReferences(ctx context.Context, c client.Reader) error {
 	p := &s.Spec.ForProvider

@@ -41,6 +41,14 @@ type GroupReferent interface {
 // ObservedName implements GroupReferent.
 func (g *RunnerGroup) ObservedName() string { return reference.FromPtrValue(g.Status.AtProvider.Name) }
 
+// GetLastHandledReconcileAt returns the latest crossplane.io/reconcile-requested-at that was acted on.
+func (g *RunnerGroup) GetLastHandledReconcileAt() string { return g.Status.LastHandledReconcileAt }
+
+// SetLastHandledReconcileAt records that a crossplane.io/reconcile-requested-at was acted on.
+func (g *RunnerGroup) SetLastHandledReconcileAt(token string) {
+	g.Status.LastHandledReconcileAt = token
+}
+
 // A GroupResolution turns a referenced RunnerGroup into the value of a ScaleSet's runnerGroup.
 // +kubebuilder:object:generate=false
 type GroupResolution struct {
