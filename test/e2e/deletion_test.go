@@ -93,9 +93,9 @@ func (w *world) pruneClaim() {
 		w.commit("Remove the claim")
 	}, claim)
 	w.waitApp(teamApp, healthy)
-	w.same("the other sets", others, w.identifyAll(composite, own))
+	same(w, "the other sets", others, w.identifyAll(composite, own))
 	w.seen.locked(func() {
-		w.same("resources that Argo CD pruned", []string{claim.kind + "/" + claim.name}, w.seen.pruned.UnsortedList())
+		same(w, "resources that Argo CD pruned", []string{claim.kind + "/" + claim.name}, w.seen.pruned.UnsortedList())
 		w.seen.pruned.Clear()
 	})
 

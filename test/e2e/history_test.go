@@ -4,8 +4,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -141,7 +139,7 @@ func (w *world) staysGreen(f func()) {
 	f()
 	_, err := w.refreshed(w.Context(), teamApp)
 	w.must(err)
-	w.seen.locked(func() { w.same("the Application's states", []string{synced + "/" + healthy}, sets.List(w.seen.states)) })
+	w.seen.locked(func() { same(w, "the Application's states", []string{synced + "/" + healthy}, sets.List(w.seen.states)) })
 }
 
 // noHarmDone holds after every step.
@@ -151,7 +149,7 @@ func (w *world) noHarmDone() {
 		w.Errorf("jobs were killed or cancelled: %+v", jobs)
 	}
 	w.seen.locked(func() {
-		w.same("crashed listeners and providers", nil, slices.Sorted(maps.Keys(w.seen.crashes)))
-		w.same("resources that Argo CD pruned", nil, slices.Sorted(maps.Keys(w.seen.pruned)))
+		same(w, "crashed listeners and providers", nil, sets.List(w.seen.crashes))
+		same(w, "resources that Argo CD pruned", nil, sets.List(w.seen.pruned))
 	})
 }

@@ -82,7 +82,7 @@ func (w *world) takeOver() {
 	w.commit("Add the platform")
 	w.createApp(platformApp)
 	w.waitApp(platformApp, healthy)
-	w.same("the provider's pods", before, running())
+	same(w, "the provider's pods", before, running())
 	w.waitProvider(oldVersion)
 }
 

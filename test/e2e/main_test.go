@@ -113,7 +113,7 @@ func (w *world) finish() {
 
 // dump prints the state of things, and copies the logs out of the sandbox.
 func (w *world) dump() {
-	out, _ := w.shell(`kubectl get pods -A -o wide; kubectl get pkg; kubectl get applications -A
+	out, _ := w.shell(`rm -rf "$KUBECACHEDIR"; kubectl get pods -A -o wide; kubectl get pkg; kubectl get applications -A
 		kubectl get gha -A -o wide; kubectl get events -A --field-selector type=Warning | tail -30; true`)
 	w.Log("\n" + out)
 	if w.github != nil {

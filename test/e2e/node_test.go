@@ -98,7 +98,7 @@ func (w *world) startNode() {
 	w.write(work("cni", "pods.conflist"), w.testdata("cni.conflist"))
 	w.write(work("kubelet.yaml"), w.testdata("kubelet.yaml"))
 	for _, host := range []string{registryHost, "ghcr.io", "xpkg.crossplane.io"} {
-		w.write(work("registries", host, "hosts.toml"), fmt.Sprintf("server = %q\n", "http://"+registryHost))
+		w.write(work("registries", host, "hosts.toml"), fmt.Sprintf("server = %[1]q\n[host.%[1]q]\n", "http://"+registryHost))
 	}
 	containerd := w.start("containerd", "containerd", nil, "--config="+work("containerd.toml"))
 	w.must(containerd.Await(w.Context(), func(context.Context) error {

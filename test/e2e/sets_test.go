@@ -45,7 +45,7 @@ type identity struct {
 	GitHub        int
 }
 
-func (w *world) same(what string, want, got any) {
+func same[T any](w *world, what string, want, got T) {
 	w.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		w.Errorf("%s: -want, +got:\n%s", what, diff)

@@ -214,7 +214,7 @@ func (w *world) underLabels(key string) {
 	})
 	u, err := w.get(w.Context(), claim)
 	w.must(err)
-	w.same("the claim's tracking label", teamApp, u.GetLabels()[key])
+	same(w, "the claim's tracking label", teamApp, u.GetLabels()[key])
 
 	ids := w.identifyAll(claim, composite)
 	w.must(w.Client.Delete(w.Context(), appObject(teamApp)))

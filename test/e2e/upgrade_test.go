@@ -57,10 +57,10 @@ func (w *world) changeTemplate() {
 	w.waitApp(teamApp, healthy)
 	w.waitRunners(ids[composite.name], firstImage)
 
-	w.same("new registrations", 1, w.github.Ledger().Registrations.Made-made)
-	w.seen.locked(func() { w.same("the claim's most runners at once", 3, w.seen.peak[ids[claim.name].RunnerSetName]) })
-	w.same("sessions", sessions, w.sessions())
-	w.same("identities", ids, w.identifyAll(subjects...))
+	same(w, "new registrations", 1, w.github.Ledger().Registrations.Made-made)
+	w.seen.locked(func() { same(w, "the claim's most runners at once", 3, w.seen.peak[ids[claim.name].RunnerSetName]) })
+	same(w, "sessions", sessions, w.sessions())
+	same(w, "identities", ids, w.identifyAll(subjects...))
 	w.release(jobs)
 }
 
@@ -119,7 +119,7 @@ func (w *world) underLoad(version, image string, commit func()) {
 	w.waitJobs(githubsim.JobRunning, last)
 	w.seen.locked(func() {
 		for _, id := range last {
-			w.same("the image of a job that started after the change", image, w.seen.images[w.github.Job(id).RunnerName])
+			same(w, "the image of a job that started after the change", image, w.seen.images[w.github.Job(id).RunnerName])
 		}
 		for _, s := range subjects {
 			if peak := w.seen.peak[ids[s.name].RunnerSetName]; peak > s.max {
@@ -128,5 +128,5 @@ func (w *world) underLoad(version, image string, commit func()) {
 		}
 	})
 	w.release(slices.Concat(next, last))
-	w.same("identities", ids, w.identifyAll(subjects...))
+	same(w, "identities", ids, w.identifyAll(subjects...))
 }
