@@ -41,7 +41,7 @@ func groupOf(o client.Object) group {
 	case *cluster.RunnerGroup:
 		return group{
 			object: o, gvk: cluster.RunnerGroupGroupVersionKind,
-			policy:       managed.NewLegacyManagementPoliciesResolver(true, o.GetManagementPolicies(), o.GetDeletionPolicy()),
+			policy:       managed.NewLegacyManagementPoliciesResolver(true, o.GetManagementPolicies(), o.GetDeletionPolicy()), //nolint:staticcheck // The cluster-scoped kind has a deletionPolicy.
 			forProvider:  (*v1alpha1.RunnerGroupParameters)(&o.Spec.ForProvider),
 			initProvider: (*v1alpha1.RunnerGroupInitParameters)(&o.Spec.InitProvider),
 			atProvider:   (*v1alpha1.RunnerGroupObservation)(&o.Status.AtProvider),
