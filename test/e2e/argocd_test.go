@@ -95,11 +95,11 @@ func (w *world) startArgoCD() {
 		}, append(args, "--redis=127.0.0.1:6379", "--redis-compress=none", "--logformat=text")...)
 	}
 	w.must(os.Mkdir(work("argocd"), 0o700))
-	w.must(run("argocd-repo-server", "--disable-tls").Await(w.Context(), func(ctx context.Context) error {
+	w.must(run("argocd-repo-server").Await(w.Context(), func(ctx context.Context) error {
 		_, err := cluster.Get(ctx, "127.0.0.1:8084", "/healthz")
 		return err
 	}))
-	run("argocd-application-controller", "--repo-server=127.0.0.1:8081", "--repo-server-plaintext")
+	run("argocd-application-controller", "--repo-server=127.0.0.1:8081")
 	w.watchApplications()
 	w.sh(`git init -q -b main "$REPO"`, "REPO="+work("fleet.git"))
 	w.apply(w.shipped("cluster/argocd/projects.yaml"))

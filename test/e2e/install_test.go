@@ -11,7 +11,6 @@ import (
 	pkgv1 "github.com/crossplane/crossplane/apis/v2/pkg/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -34,7 +33,7 @@ func (w *world) follow(heading, version string) {
 	w.Helper()
 	w.must(w.published[version]())
 	out := w.sh(w.manual("docs/install.md", heading),
-		"REGISTRY="+registryHost, "VERSION="+version, "GITHUB_URL="+w.github.ConfigURL(scope), "GITHUB_TOKEN="+token)
+		"REGISTRY="+packageRegistry, "VERSION="+version, "GITHUB_URL="+w.github.ConfigURL(scope), "GITHUB_TOKEN="+token)
 	w.Logf("%s:\n%s", heading, out)
 }
 
@@ -64,35 +63,27 @@ func (w *world) install() {
 	w.waitNothingLeft(first)
 }
 
-// takeOver hands what the manual installed to Argo CD, which must not disturb it.
+// takeOver hands what the manual installed to Argo CD, which must take the same objects.
 func (w *world) takeOver() {
-	running := func() []types.UID {
-		pods, err := w.pods(w.Context(), client.HasLabels{labelProvider})
-		w.must(err)
-		var uids []types.UID
-		for _, pod := range pods {
-			uids = append(uids, pod.UID)
-		}
-		return uids
-	}
-	before := running()
+	const packages = `kubectl get providers.pkg,configurations.pkg,clusterproviderconfigs -o custom-columns=:.metadata.name,:.metadata.uid`
+	before := w.sh(packages)
 	w.put("platform/install.yaml", w.shipped("cluster/install.yaml"))
 	w.put("platform/packages.yaml", w.shipped("cluster/argocd/platform/packages.yaml"))
 	w.put("platform/config.yaml", w.shipped("cluster/argocd/platform/config.yaml")+"  caBundle: "+caBundle+"\n")
 	w.commit("Add the platform")
 	w.createApp(platformApp)
 	w.waitApp(platformApp, healthy)
-	same(w, "the provider's pods", before, running())
 	w.waitProvider(oldVersion)
+	same(w, "the packages and the config", before, w.sh(packages))
 }
 
-func providerImage(version string) string { return registryHost + "/provider-gha:" + version }
+func providerImage(version string) string { return packageRegistry + "/provider-gha:" + version }
 
 // waitProvider waits until both packages are healthy at a version, which the provider's only pod runs.
 func (w *world) waitProvider(version string) {
 	w.Helper()
 	w.eventually("The packages are at "+version, func(ctx context.Context) error {
-		for name, p := range map[string]pkgv1.Package{"provider-gha": &pkgv1.Provider{}, "configuration-gha": &pkgv1.Configuration{}} {
+		for name, p := range map[string]pkgv1.Package{providerName: &pkgv1.Provider{}, configurationName: &pkgv1.Configuration{}} {
 			if err := w.Client.Get(ctx, client.ObjectKey{Name: name}, p); err != nil {
 				return err
 			}
@@ -102,6 +93,7 @@ func (w *world) waitProvider(version string) {
 		}
 		return w.onlyPodRuns(ctx, providerImage(version), client.HasLabels{labelProvider})
 	})
+	same(w, "the providers", "provider.pkg.crossplane.io/"+providerName+"\n", w.sh("kubectl get providers.pkg -o name"))
 }
 
 func (w *world) onlyPodRuns(ctx context.Context, image string, options ...client.ListOption) error {
@@ -145,7 +137,7 @@ func (w *world) uninstall() {
 
 // withoutRights installs the provider as someone would who has not read the manual.
 func (w *world) withoutRights() {
-	w.sh(`crossplane xpkg install provider "$PACKAGE" provider-gha --wait 4m`, "PACKAGE="+providerImage(newVersion))
+	w.sh(`crossplane xpkg install provider "$PACKAGE" --wait 4m`, "PACKAGE="+providerImage(newVersion))
 	w.must(w.Client.Delete(w.Context(), secret(cluster.SystemNamespace)))
 	w.connect(newVersion)
 	w.sh(`kubectl apply -f examples/scaleset/minimal.yaml`)

@@ -26,6 +26,12 @@ const (
 	registryHost = nodeIP + ":5000"
 )
 
+// Most registries have a path, which changes the name that Crossplane expects of a dependency.
+const (
+	packageRegistry                 = registryHost + "/acme"
+	providerName, configurationName = "acme-provider-gha", "acme-configuration-gha"
+)
+
 const (
 	oldVersion, newVersion = "v0.1.0", "v0.2.0"
 

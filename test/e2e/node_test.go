@@ -64,7 +64,7 @@ func (w *world) boot() {
 func (w *world) publishInBackground() {
 	script := w.manual("docs/install.md", "Publish the packages")
 	publish := func(version string) error {
-		_, err := w.shell("set -e\n"+script, "REGISTRY="+registryHost, "VERSION="+version, "ARCHES="+arch, "MAKEFLAGS=")
+		_, err := w.shell("set -e\n"+script, "REGISTRY="+packageRegistry, "VERSION="+version, "ARCHES="+arch, "MAKEFLAGS=")
 		return err
 	}
 	first := sync.OnceValue(func() error { return publish(oldVersion) })
