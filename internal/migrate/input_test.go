@@ -53,7 +53,7 @@ template:
 		"OtherSpelling": replace(": 5", ": 5.0", "1001", "1.001e+03", "true", "Yes"),
 		"Documents":     "---\n# Nothing\n---\n" + replace("template:", "...\n---\ntemplate:") + "---\n",
 		"Joined":        replace("template:", "\uFEFFtemplate:"),
-		"Anchors":       "x-cpu: &cpu {cpu: 2}\nsizes: {small: &small {requests: *cpu, limits: {cpu: 9}}}\n" + replace("{requests: {cpu: 2}, limits: {cpu: 2}}", "{limits: *cpu, <<: [*small]}"),
+		"Anchors":       "x-cpu: &cpu {cpu: 2}\nsizes: {small: &small {requests: *cpu, limits: {cpu: 9}}}\n" + replace("{requests: {cpu: 2}, limits: {cpu: 2}}", "{<<: [*small], limits: *cpu}"),
 		"HelmGetValues": "USER-SUPPLIED VALUES:\n" + clean,
 		"EmptySettings": clean + "proxy: {}\nrunnerGroup: ''\ncontainerMode:\nlistenerTemplate: {}\nglobal: {}\n",
 		"WrappingChart": "gha-runner-scale-set:\n  " + replace("\n", "\n  "),

@@ -242,6 +242,12 @@ func TestSettings(t *testing.T) {
 			want:  map[string]string{params + "maxRunners": "6"},
 			notes: []string{"1.yaml:4: maxRunners: not carried over: the key is repeated on line 5"},
 		},
+		"MergeBelowKey": {
+			reason: "Unlike YAML's specification, Helm lets << override the keys above it, and that is what ARC ran with.",
+			files:  []string{base + "a: &a {maxRunners: 1}\nb: &b {maxRunners: 2, minRunners: 1}\nmaxRunners: 5\n<<: [*a, *b]\nminRunners: 0"},
+			want:   map[string]string{params + "maxRunners": "1", params + "minRunners": "0"},
+			notes:  []string{"1.yaml:6: maxRunners: not carried over: the << on line 7 overrides it"},
+		},
 		"UnknownMode": {
 			reason: "ARC took it for no mode, and a privileged sidecar must not appear by surprise.",
 			files:  []string{base + "containerMode: {type: DinD, kubernetesModeWorkVolumeClaim: {storageClassName: x}}"},

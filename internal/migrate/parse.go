@@ -161,14 +161,14 @@ func (b *builder) buildValue(y *yaml.Node, depth int) (*node, error) {
 	case strings.Contains(y.Value, undecodable):
 		return nil, fmt.Errorf("%s: the text is not UTF-8: save the file as UTF-8", at)
 	case y.ShortTag() == "!!binary" || !strings.HasPrefix(y.ShortTag(), "!!"):
-		return nil, fmt.Errorf("%s: the value has a YAML tag: write it out, in quotes if it starts with !", at)
+		return nil, fmt.Errorf("%s: the value has a YAML tag: write it out, in quotes if ! is part of it", at)
 	}
 	return &node{position: at, kind: kindScalar, text: y.Value}, nil
 }
 
 func (b *builder) buildMap(y *yaml.Node, depth int) (*node, error) {
 	n := b.positionOf(y).newNode(kindMap)
-	var merged []*node
+	written := map[string]*node{}
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key, err := b.build(y.Content[i], depth+1)
 		if err != nil {
@@ -183,33 +183,33 @@ func (b *builder) buildMap(y *yaml.Node, depth int) (*node, error) {
 		}
 		child.position = key.position
 		if y.Content[i].ShortTag() == "!!merge" {
-			merged = append(merged, child)
+			if err := b.merge(n, child, written); err != nil {
+				return nil, err
+			}
 			continue
 		}
-		if earlier := n.fields[key.text]; earlier != nil {
-			b.drop(earlier, "the key is repeated on line %d, and the last one counts", child.line)
-		}
+		b.drop(written[key.text], "the key is repeated on line %d, and the last one counts", child.line)
+		written[key.text] = child
 		n.put(key.text, child)
 	}
-	return n, mergeKeys(n, merged)
+	return n, nil
 }
 
-// mergeKeys carries out YAML's "<<": the map's own keys win, then those of earlier sources.
-func mergeKeys(n *node, sources []*node) error {
-	for _, source := range sources {
-		if source.kind == kindList {
-			if err := mergeKeys(n, source.items); err != nil {
-				return err
-			}
-			continue
-		}
-		if source.kind != kindMap {
+// merge carries out "<<" as Helm and kubectl do: it overrides the keys written above it, and of
+// several sources the first wins.
+func (b *builder) merge(n, source *node, written map[string]*node) error {
+	sources := []*node{source}
+	if source.kind == kindList {
+		sources = source.items
+	}
+	for _, s := range slices.Backward(sources) {
+		if s.kind != kindMap {
 			return fmt.Errorf("%s: << must refer to a map, or a list of maps", source.position)
 		}
-		for key, child := range source.fields {
-			if n.fields[key] == nil {
-				n.put(key, child)
-			}
+		for _, key := range s.keys() {
+			b.drop(written[key], "the << on line %d overrides it, as it did in Helm; move the key below that line to make it count", source.line)
+			delete(written, key)
+			n.put(key, s.fields[key])
 		}
 	}
 	return nil

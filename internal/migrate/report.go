@@ -78,7 +78,7 @@ func (r *report) format(remarks []remark) []string {
 		if path := m.about.path(); path != "" {
 			text = path + ": " + text
 		}
-		lines = append(lines, m.about.position.String()+": "+r.redact(text))
+		lines = append(lines, fmt.Sprintf("%s: %s", m.about.position, r.redact(text)))
 	}
 	return slices.Compact(lines)
 }

@@ -70,7 +70,9 @@ func writeConfig(dir string, jobs []Job) error {
 	type object = map[string]any
 	var scrapes []object
 	for _, j := range jobs {
-		scrapes = append(scrapes, object{"job_name": j.Name, "honor_labels": j.HonorLabels, "static_configs": []object{{"targets": []string{j.Address}}}})
+		// The Prometheus Operator labels a target with its pod's namespace.
+		target := object{"targets": []string{j.Address}, "labels": object{"namespace": cluster.SystemNamespace}}
+		scrapes = append(scrapes, object{"job_name": j.Name, "honor_labels": j.HonorLabels, "static_configs": []object{target}})
 	}
 	write := func(name string, content any) error {
 		data, err := json.Marshal(content)
