@@ -158,6 +158,8 @@ func TestRefusals(t *testing.T) {
 		"RunnerNamespace":   {`runnerNamespace: kube-system`, `unknown field "spec.runnerNamespace"`},
 		"ListenerNamespace": {`listener: {namespace: team-b}`, `unknown field "spec.listener.namespace"`},
 		"SecretNamespace":   {`writeConnectionSecretToRef: {name: s, namespace: team-b}`, `unknown field "spec.writeConnectionSecretToRef.namespace"`},
+		"OthersAccount":     {`serviceAccountName: deployer`, "must start with gha-runner"},
+		"ListenerSecret":    {`resourceMeta: {listenerSecret: {}}`, `unknown field "spec.resourceMeta.listenerSecret"`},
 		"RoleRules":         {`containerMode: {extraRoleRules: []}`, `unknown field "spec.containerMode.extraRoleRules"`},
 	}
 	forBothKinds(t, func(s subject) {

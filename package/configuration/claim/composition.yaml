@@ -60,6 +60,13 @@ spec:
               - {fromFieldPath: spec.drainTimeout, toFieldPath: spec.forProvider.drainTimeout}
               - {fromFieldPath: spec.disruptionProtection, toFieldPath: spec.forProvider.disruptionProtection}
               - {fromFieldPath: spec.listener.mode, toFieldPath: spec.forProvider.listener.mode}
+              - {fromFieldPath: spec.listener.metrics, toFieldPath: spec.forProvider.listener.metrics}
+              - {fromFieldPath: spec.resourceMeta.runnerSet, toFieldPath: spec.forProvider.resourceMeta.runnerSet}
+              - {fromFieldPath: spec.resourceMeta.runnerSecret, toFieldPath: spec.forProvider.resourceMeta.runnerSecret}
+              - {fromFieldPath: spec.resourceMeta.runnerServiceAccount, toFieldPath: spec.forProvider.resourceMeta.runnerServiceAccount}
+              - {fromFieldPath: spec.resourceMeta.runnerRole, toFieldPath: spec.forProvider.resourceMeta.runnerRole}
+              - {fromFieldPath: spec.resourceMeta.runnerRoleBinding, toFieldPath: spec.forProvider.resourceMeta.runnerRoleBinding}
+              - {fromFieldPath: spec.resourceMeta.runnerPod, toFieldPath: spec.forProvider.template.metadata}
               - {fromFieldPath: spec.containerMode.type, toFieldPath: spec.forProvider.containerMode.type}
               - {fromFieldPath: spec.containerMode.dind, toFieldPath: spec.forProvider.containerMode.dind}
               - {fromFieldPath: spec.containerMode.workVolume.size, toFieldPath: spec.forProvider.containerMode.workVolumeClaim.resources.requests.storage}
@@ -74,6 +81,7 @@ spec:
               - {fromFieldPath: spec.image, toFieldPath: "spec.forProvider.template.spec.containers[0].image"}
               - {fromFieldPath: spec.resources, toFieldPath: "spec.forProvider.template.spec.containers[0].resources"}
               - {fromFieldPath: spec.env, toFieldPath: "spec.forProvider.template.spec.containers[0].env"}
+              - {fromFieldPath: spec.serviceAccountName, toFieldPath: spec.forProvider.template.spec.serviceAccountName}
               - {fromFieldPath: spec.nodeSelector, toFieldPath: spec.forProvider.template.spec.nodeSelector}
               - {fromFieldPath: spec.tolerations, toFieldPath: spec.forProvider.template.spec.tolerations}
               - {fromFieldPath: spec.topologySpreadConstraints, toFieldPath: spec.forProvider.template.spec.topologySpreadConstraints}

@@ -181,6 +181,42 @@ spec:
                 description: Listener configures the loop that receives jobs from
                   GitHub.
                 properties:
+                  metrics:
+                    description: Metrics shapes the job metrics.
+                    properties:
+                      buckets:
+                        description: Buckets are the histograms' upper bounds in seconds,
+                          such as "0.5". Defaults to 45 bounds up to an hour.
+                        items:
+                          pattern: ^[0-9]{1,9}(\.[0-9]{1,6})?$
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      jobLabels:
+                        description: JobLabels are the labels that describe the job.
+                          Defaults to repository and event_name.
+                        items:
+                          description: A JobLabel is a metric label that describes
+                            a job.
+                          enum:
+                          - repository
+                          - event_name
+                          - job_name
+                          - job_workflow_ref
+                          - job_workflow_name
+                          - job_workflow_target
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      maxLabelSets:
+                        description: MaxLabelSets bounds the combinations of job labels.
+                          Further ones count as "other". Defaults to 100.
+                        format: int32
+                        maximum: 2000
+                        minimum: 1
+                        type: integer
+                    type: object
                   mode:
                     description: |-
                       Mode is Embedded (inside the provider; the default) or Dedicated (a Deployment). A claim's Deployment
@@ -448,6 +484,109 @@ spec:
                 required:
                 - name
                 type: object
+              resourceMeta:
+                description: ResourceMeta adds labels and annotations to the runners'
+                  objects. They inherit none from this one.
+                properties:
+                  runnerPod:
+                    description: RunnerPod is for the runners' pods. Changing it replaces
+                      idle runners.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                  runnerRole:
+                    description: RunnerRole is for the runners' Role.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                  runnerRoleBinding:
+                    description: RunnerRoleBinding is for the runners' RoleBinding.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                  runnerSecret:
+                    description: RunnerSecret is for the Secret of each new runner.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                  runnerServiceAccount:
+                    description: RunnerServiceAccount is for the runners' ServiceAccount,
+                      where cloud identity is attached.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                  runnerSet:
+                    description: RunnerSet is for the RunnerSet.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the child. Keys under
+                          gha.crossplane.io/ are reserved.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the child. Keys under gha.crossplane.io/
+                          are reserved.
+                        type: object
+                    type: object
+                type: object
               resources:
                 description: Resources are the runner container's requests and limits.
                   Changing them replaces idle runners.
@@ -554,6 +693,17 @@ spec:
                 maxItems: 50
                 type: array
                 x-kubernetes-list-type: atomic
+              serviceAccountName:
+                description: |-
+                  ServiceAccountName is an existing service account for the runners. Defaults to one that the provider
+                  makes. It must start with gha-runner, so that only an account meant for runners can be borrowed.
+                  Changing it replaces idle runners.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'serviceAccountName must start with gha-runner, which marks
+                    an account as meant for runners: create one such as gha-runner-deploy'
+                  rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
               spareRunnersPercent:
                 description: |-
                   SpareRunnersPercent keeps this percentage of the assigned jobs, rounded up, as idle

@@ -26,7 +26,15 @@ spec:
     type: Kubernetes
     dind: &dind {image: "docker:28-dind", registryMirror: "https://mirror.example.com", resources: *resources}
     workVolume: {size: 10Gi, storageClassName: fast}
-  listener: {mode: Dedicated}
+  listener: &listener {mode: Dedicated, metrics: {jobLabels: [job_name], buckets: ["0.5", "60"], maxLabelSets: 20}}
+  serviceAccountName: gha-runner-deploy
+  resourceMeta:
+    runnerPod: &pod {labels: {azure.workload.identity/use: "true"}, annotations: {for: pod}}
+    runnerSet: &set {labels: {for: set}}
+    runnerSecret: &secret {labels: {for: secret}}
+    runnerServiceAccount: &account {annotations: {eks.amazonaws.com/role-arn: "arn:aws:iam::1:role/ci"}}
+    runnerRole: &role {labels: {for: role}}
+    runnerRoleBinding: &binding {labels: {for: binding}}
   providerConfigRef: {name: other}
 forProvider:
   name: on-github
@@ -45,9 +53,12 @@ forProvider:
     type: Kubernetes
     dind: *dind
     workVolumeClaim: {accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 10Gi}}}
-  listener: {mode: Dedicated}
+  listener: *listener
+  resourceMeta: {runnerSet: *set, runnerSecret: *secret, runnerServiceAccount: *account, runnerRole: *role, runnerRoleBinding: *binding}
   template:
+    metadata: *pod
     spec:
+      serviceAccountName: gha-runner-deploy
       containers: [{name: runner, image: "example.com/runner:1", resources: *resources, env: *env}]
       nodeSelector: *selector
       affinity: {nodeAffinity: *affinity}

@@ -2,7 +2,8 @@
 // types, so that a claim is refused by the same rules as its ScaleSet.
 //
 // A team that may write these kinds may not be allowed to create pods. No field
-// here names a namespace, an existing Secret or service account, or a Role rule.
+// here names a namespace, an existing Secret or a Role rule, or reaches the listener's
+// objects, which can hold a shared credential.
 //
 // +groupName=platform.gha.crossplane.io
 // +versionName=v1alpha1
@@ -139,6 +140,32 @@ type Settings struct {
 	// Listener configures the loop that receives jobs from GitHub.
 	// +optional
 	Listener *Listener `json:"listener,omitempty"`
+
+	// ResourceMeta adds labels and annotations to the runners' objects. They inherit none from this one.
+	// +optional
+	ResourceMeta *ResourceMeta `json:"resourceMeta,omitempty"`
+}
+
+// ResourceMeta holds labels and annotations for each kind of the runners' objects.
+type ResourceMeta struct {
+	// RunnerPod is for the runners' pods. Changing it replaces idle runners.
+	// +optional
+	RunnerPod *gha.Metadata `json:"runnerPod,omitempty"`
+	// RunnerSet is for the RunnerSet.
+	// +optional
+	RunnerSet *gha.Metadata `json:"runnerSet,omitempty"`
+	// RunnerSecret is for the Secret of each new runner.
+	// +optional
+	RunnerSecret *gha.Metadata `json:"runnerSecret,omitempty"`
+	// RunnerServiceAccount is for the runners' ServiceAccount, where cloud identity is attached.
+	// +optional
+	RunnerServiceAccount *gha.Metadata `json:"runnerServiceAccount,omitempty"`
+	// RunnerRole is for the runners' Role.
+	// +optional
+	RunnerRole *gha.Metadata `json:"runnerRole,omitempty"`
+	// RunnerRoleBinding is for the runners' RoleBinding.
+	// +optional
+	RunnerRoleBinding *gha.Metadata `json:"runnerRoleBinding,omitempty"`
 }
 
 // Lifetime decides when runners are given up, and how busy ones are protected.
@@ -180,6 +207,14 @@ type Pod struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=100
 	Env []EnvVar `json:"env,omitempty"`
+
+	// ServiceAccountName is an existing service account for the runners. Defaults to one that the provider
+	// makes. It must start with gha-runner, so that only an account meant for runners can be borrowed.
+	// Changing it replaces idle runners.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')",message="serviceAccountName must start with gha-runner, which marks an account as meant for runners: create one such as gha-runner-deploy"
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	// NodeSelector keeps runners to the nodes that have these labels. At most 50.
 	// +optional
@@ -288,6 +323,10 @@ type Listener struct {
 	// ProviderConfig. Changing it leaves runners alone.
 	// +optional
 	Mode gha.ListenerMode `json:"mode,omitempty"`
+
+	// Metrics shapes the job metrics.
+	// +optional
+	Metrics *gha.ListenerMetrics `json:"metrics,omitempty"`
 }
 
 // Status repeats what the ScaleSet reports. Runner counts are on the RunnerSet.

@@ -1,0 +1,20 @@
+package manual_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/provider-gha/provider-gha/test/manual"
+)
+
+func TestCommands(t *testing.T) {
+	const page = "# A\n```sh\nbefore\n```\n## B\n```sh\n# a comment\none\n```\ntext\n```yaml\nkey: value\n```\n```sh\ntwo\n```\n## C\ntext\n"
+	got, err := manual.Commands(page, "B")
+	if diff := cmp.Diff("# a comment\none\ntwo\n", got); diff != "" || err != nil {
+		t.Errorf("error %v; -want, +got:\n%s", err, diff)
+	}
+	if got, err := manual.Commands(page, "C"); err == nil {
+		t.Errorf("a section without commands gave %q", got)
+	}
+}
