@@ -21,6 +21,9 @@ spec:
         spec:
           containers:
             - name: package-runtime
+              # Without requests the provider would be the first pod that a node full of runners starves or evicts.
+              resources:
+                requests: {cpu: 100m, memory: 128Mi}
               ports:
                 - {name: health, containerPort: 8081}
               livenessProbe:

@@ -139,7 +139,9 @@ func (w *world) staysGreen(f func()) {
 	f()
 	_, err := w.refreshed(w.Context(), teamApp)
 	w.must(err)
-	w.seen.locked(func() { same(w, "the Application's states", []string{synced + "/" + healthy}, sets.List(w.seen.states)) })
+	w.seen.locked(func() {
+		same(w, "the Application's states", []string{synced + "/" + healthy}, sets.List(w.seen.states))
+	})
 }
 
 // noHarmDone holds after every step.

@@ -35,7 +35,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          An XRunnerScaleSet, which a RunnerScaleSetClaim creates, is a GitHub Actions runner scale set with
+          An XRunnerScaleSet is what a RunnerScaleSetClaim creates: a GitHub Actions runner scale set with
           runners in the claim's namespace. It is Ready when a job could run now, also with no runner started.
         properties:
           spec:

@@ -16,7 +16,7 @@ import (
 	gha "github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 )
 
-// An XRunnerScaleSet, which a RunnerScaleSetClaim creates, is a GitHub Actions runner scale set with
+// An XRunnerScaleSet is what a RunnerScaleSetClaim creates: a GitHub Actions runner scale set with
 // runners in the claim's namespace. It is Ready when a job could run now, also with no runner started.
 type XRunnerScaleSet struct {
 	metav1.TypeMeta   `json:",inline"`
