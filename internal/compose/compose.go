@@ -189,3 +189,11 @@ func (b builder) listener() *v1alpha1.Listener {
 	}
 	return l
 }
+
+// DrainOnly returns a RunnerSet that can start no runner, for a ScaleSet that is being deleted.
+func DrainOnly(s *parent.ScaleSet) *v1alpha1.RunnerSet {
+	b := builder{Input: Input{Set: s, Config: &config.Config{Ref: config.RefIn(s.Object.GetNamespace(), s.Observed.ProviderConfigRef)}}, base: s.Base()}
+	r := b.runnerSet(&corev1.PodTemplateSpec{})
+	r.Spec.ScaleSetID, r.Spec.URL = s.Observed.ID, s.Observed.URL
+	return r
+}

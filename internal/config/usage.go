@@ -54,3 +54,15 @@ func (u *Usages) Track(ctx context.Context, o client.Object, gvk schema.GroupVer
 	}
 	return nil
 }
+
+// UserIndex is the cache index that UsersOf uses.
+const UserIndex = "provider-config"
+
+// UsersOf selects the managed resources that name a config of either kind.
+func UsersOf(pc client.Object) client.ListOption {
+	ref := Ref{Kind: v1alpha1.ProviderConfigKind, Namespace: pc.GetNamespace(), Name: pc.GetName()}
+	if ref.Namespace == "" {
+		ref.Kind = v1alpha1.ClusterProviderConfigKind
+	}
+	return client.MatchingFields{UserIndex: ref.Key()}
+}

@@ -50,6 +50,9 @@ func withoutNulls(tree any) any {
 // ErrNotExpected is the fault of a child that no live ScaleSet asked for.
 var ErrNotExpected = fault.New(v1alpha1.ReasonNotExpected, "no ScaleSet expects this object, so it does nothing: delete it, and write a ScaleSet instead")
 
+// ErrNotVouched is the fault of a child whose spec is not what its ScaleSet wrote.
+var ErrNotVouched = fault.New(v1alpha1.ReasonNotExpected, "this spec is not the one that the ScaleSet wrote, so it is not obeyed: the ScaleSet restores it once it is Synced")
+
 // Halt returns why the children of s must take no jobs, or nil.
 func (s *ScaleSet) Halt() error {
 	switch {

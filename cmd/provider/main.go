@@ -1,0 +1,68 @@
+// Command provider runs GitHub Actions runner scale sets as a Crossplane provider.
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/version"
+)
+
+func main() {
+	app := kingpin.New("provider", "Runs GitHub Actions runner scale sets as a Crossplane provider.").Version(version.Version)
+	addProvider(app)
+	addListener(app)
+	addMigrate(app)
+	kingpin.MustParse(app.Parse(os.Args[1:]))
+}
+
+// common holds the flags of both the provider and a dedicated listener.
+type common struct {
+	debug           bool
+	metrics, health string
+	github          github.Options
+	resync          time.Duration
+}
+
+func (c *common) addFlags(cmd *kingpin.CmdClause) {
+	flag(cmd, "debug", "Log each decision.").Short('d').BoolVar(&c.debug)
+	flag(cmd, "metrics-bind-address", "Address of /metrics; 0 turns it off.").Default(":8080").StringVar(&c.metrics)
+	flag(cmd, "health-probe-bind-addr", "Address of /healthz and /readyz; 0 turns them off.").Default(":8081").StringVar(&c.health)
+	positive(flag(cmd, "github-timeout", "Deadline of each call to GitHub but the long poll."), &c.github.Timeout, github.DefaultTimeout)
+	positive(flag(cmd, "poll-timeout", "Deadline of the long poll, which GitHub holds for about 50s."), &c.github.PollTimeout, github.DefaultPollTimeout)
+	positive(flag(cmd, "resync-interval", "How long a listener goes without GitHub's counts before it asks for them."), &c.resync, 20*time.Second)
+}
+
+// forListeners returns the flags that dedicated listeners inherit.
+func (c *common) forListeners() []string {
+	flags := []string{"--github-timeout=" + c.github.Timeout.String(), "--poll-timeout=" + c.github.PollTimeout.String(), "--resync-interval=" + c.resync.String()}
+	if c.debug {
+		flags = append(flags, "--debug")
+	}
+	return flags
+}
+
+func (c *common) logger() logging.Logger {
+	log := zap.New(zap.UseDevMode(c.debug))
+	ctrl.SetLogger(log)
+	klog.SetLogger(log)
+	return logging.NewLogrLogger(log.WithName("provider-gha"))
+}
+
+func restConfig() (*rest.Config, error) {
+	cfg, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	// The API server's own priority and fairness protects it better than a limit here could.
+	cfg.QPS, cfg.UserAgent = -1, "provider-gha/"+version.Version
+	return cfg, nil
+}

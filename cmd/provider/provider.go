@@ -1,0 +1,170 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/provider-gha/provider-gha/apis"
+	"github.com/provider-gha/provider-gha/internal/controller"
+	"github.com/provider-gha/provider-gha/internal/fleet"
+	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/leader"
+	"github.com/provider-gha/provider-gha/internal/metrics"
+	"github.com/provider-gha/provider-gha/internal/version"
+)
+
+// leaseName is the same for every version, because two revisions overlap during an upgrade.
+const leaseName = "crossplane-leader-election-provider-gha"
+
+type provider struct {
+	common
+	namespace, listenerImage, pprof  string
+	elect, policies, changeLogs      bool
+	changeLogSocket                  string
+	rate                             int
+	jitter                           uint8
+	lease, sync, poll, pollState     time.Duration
+	runnerGrace, githubCleanupWithin time.Duration
+}
+
+func addProvider(app *kingpin.Application) {
+	var p provider
+	cmd := app.Command("start", "Run the provider. This is the default.").Default()
+	p.addFlags(cmd)
+	cmd.Flag("namespace", "The provider's namespace, for its lease and for cluster-scoped ScaleSets' listeners.").Envar("POD_NAMESPACE").Default("crossplane-system").StringVar(&p.namespace)
+	flag(cmd, "listener-image", "Image of dedicated listeners. Defaults to the provider's own.").StringVar(&p.listenerImage)
+	flag(cmd, "pprof-bind-address", "Address of /debug/pprof; 0 turns it off.").Default("0").StringVar(&p.pprof)
+	flag(cmd, "leader-election", "Let one replica act at a time.").Short('l').Default("true").BoolVar(&p.elect)
+	positive(flag(cmd, "leader-election-lease", "How long a leader that died keeps others waiting."), &p.lease, 15*time.Second)
+	positive(flag(cmd, "sync", "How often every cached object is reconciled again.").Short('s'), &p.sync, time.Hour)
+	positive(flag(cmd, "poll", "How often each managed resource is compared with GitHub."), &p.poll, time.Minute)
+	flag(cmd, "poll-jitter-percentage", "How much each poll may come early or late.").Default("10").Uint8Var(&p.jitter)
+	positive(flag(cmd, "poll-state-metric", "How often the crossplane_managed_resource_* gauges are updated."), &p.pollState, 5*time.Second)
+	positive(flag(cmd, "max-reconcile-rate", "Managed resources reconciled each second, and at once. Runners are not bound by it."), &p.rate, 100)
+	flag(cmd, "enable-management-policies", "Obey spec.managementPolicies.").Default("true").BoolVar(&p.policies)
+	flag(cmd, "enable-changelogs", "Send changes to Crossplane's change log sidecar.").BoolVar(&p.changeLogs)
+	flag(cmd, "changelogs-socket-path", "That sidecar's socket.").Default("/var/run/changelogs/changelogs.sock").StringVar(&p.changeLogSocket)
+	positive(flag(cmd, "registration-budget", "Runners that one URL may register in five minutes. The default is GitHub's limit."), &p.github.RegistrationBudget, github.DefaultRegistrationBudget)
+	positive(flag(cmd, "runner-grace", "How long GitHub's view of a runner may differ from the cluster's before the runner is replaced."), &p.runnerGrace, 10*time.Second)
+	positive(flag(cmd, "github-cleanup-timeout", "How long a deletion keeps trying GitHub once no job runs."), &p.githubCleanupWithin, 5*time.Minute)
+	cmd.Action(func(*kingpin.ParseContext) error {
+		if p.jitter >= 100 {
+			return errors.New("--poll-jitter-percentage must be below 100")
+		}
+		app.FatalIfError(p.run(ctrl.SetupSignalHandler()), "")
+		return nil
+	})
+}
+
+func (p *provider) run(ctx context.Context) error {
+	log := p.logger()
+	cfg, err := restConfig()
+	if err != nil {
+		return fmt.Errorf("cannot find the cluster: set KUBECONFIG: %w", err)
+	}
+	host, err := os.Hostname()
+	if err != nil {
+		return fmt.Errorf("cannot read the host name: %w", err)
+	}
+	var lock *leader.Lock
+	if p.elect {
+		if lock, err = leader.NewLock(cfg, client.ObjectKey{Namespace: p.namespace, Name: leaseName}, host, p.lease); err != nil {
+			return err
+		}
+	}
+	mgr, err := p.manager(cfg, lock)
+	if err != nil {
+		return fmt.Errorf("cannot start: %w", err)
+	}
+	o := controller.Options{
+		PollJitter: p.poll * time.Duration(p.jitter) / 100,
+		Pool:       github.NewPool(p.github), Metrics: metrics.NewCollector(),
+		Pod: client.ObjectKey{Namespace: p.namespace, Name: host}, Lapsed: lock.Lapsed,
+		Timing: fleet.Timing{Grace: p.runnerGrace, Resync: p.resync}, CleanupTimeout: p.githubCleanupWithin,
+		ListenerImage: p.listenerImage, ListenerFlags: p.forListeners(),
+	}
+	if o.Options, err = p.crossplaneOptions(log); err != nil {
+		return err
+	}
+	ctrlmetrics.Registry.MustRegister(o.Metrics, o.MetricOptions.MRMetrics, o.MetricOptions.MRStateMetrics)
+	if err := controller.Setup(ctx, mgr, o); err != nil {
+		return fmt.Errorf("cannot set up the controllers; are the provider's CRDs installed? %w", err)
+	}
+
+	log.Info("Starting", "version", version.Version)
+	ended := make(chan error, 2)
+	go func() { ended <- mgr.Start(ctx) }()
+	go func() { ended <- lock.Watch() }()
+	return <-ended
+}
+
+func (p *provider) manager(cfg *rest.Config, lock *leader.Lock) (ctrl.Manager, error) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	o := ctrl.Options{
+		Scheme: scheme, Cache: controller.CacheOptions(p.sync),
+		Metrics: metricsserver.Options{BindAddress: p.metrics}, HealthProbeBindAddress: p.health, PprofBindAddress: p.pprof,
+		// Sessions must be closed within the pod's 30 seconds of grace.
+		GracefulShutdownTimeout: ptr.To(25 * time.Second),
+	}
+	if lock != nil {
+		o.LeaderElection, o.LeaderElectionResourceLockInterface, o.LeaderElectionID, o.LeaderElectionReleaseOnCancel = true, lock, leaseName, true
+		o.LeaseDuration, o.RenewDeadline, o.RetryPeriod = &p.lease, ptr.To(p.lease*2/3), ptr.To(p.lease*2/15)
+	}
+	mgr, err := ctrl.NewManager(cfg, o)
+	if err != nil {
+		return nil, err
+	}
+	// A standby and a provider that lacks rights are ready too, or Crossplane would call the package unhealthy.
+	return mgr, errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping))
+}
+
+func (p *provider) crossplaneOptions(log logging.Logger) (xpcontroller.Options, error) {
+	o := xpcontroller.Options{
+		Logger: log, Features: &feature.Flags{}, PollInterval: p.poll,
+		MaxConcurrentReconciles: p.rate, GlobalRateLimiter: ratelimiter.NewGlobal(p.rate),
+		MetricOptions: &xpcontroller.MetricOptions{
+			PollStateMetricInterval: p.pollState, MRMetrics: managed.NewMRMetricRecorder(), MRStateMetrics: statemetrics.NewMRStateMetrics(),
+		},
+	}
+	if p.policies {
+		o.Features.Enable(feature.EnableBetaManagementPolicies)
+	}
+	if !p.changeLogs {
+		return o, nil
+	}
+	o.Features.Enable(feature.EnableAlphaChangeLogs)
+	conn, err := grpc.NewClient("unix://"+p.changeLogSocket, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if err != nil {
+		return o, fmt.Errorf("cannot use --changelogs-socket-path: %w", err)
+	}
+	o.ChangeLogOptions = &xpcontroller.ChangeLogOptions{
+		ChangeLogger: managed.NewGRPCChangeLogger(changelogs.NewChangeLogServiceClient(conn), managed.WithProviderVersion("provider-gha:"+version.Version)),
+	}
+	return o, nil
+}

@@ -1,0 +1,115 @@
+// Package controller wires the provider's controllers into a manager.
+package controller
+
+import (
+	"context"
+	"time"
+
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	cluster "github.com/provider-gha/provider-gha/apis/cluster/v1alpha1"
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/config"
+	configcontroller "github.com/provider-gha/provider-gha/internal/controller/config"
+	listenercontroller "github.com/provider-gha/provider-gha/internal/controller/listener"
+	"github.com/provider-gha/provider-gha/internal/controller/runnergroup"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset"
+	"github.com/provider-gha/provider-gha/internal/controller/scaleset"
+	"github.com/provider-gha/provider-gha/internal/fleet"
+	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/listener"
+	"github.com/provider-gha/provider-gha/internal/metrics"
+	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/internal/rights"
+)
+
+// Options configure the controllers.
+type Options struct {
+	xpcontroller.Options
+	PollJitter time.Duration
+
+	Pool    *github.Pool
+	Metrics *metrics.Collector
+	// Pod names the provider's own pod.
+	Pod client.ObjectKey
+	// Lapsed reports whether another replica may lead by now.
+	Lapsed func() bool
+
+	Timing         fleet.Timing
+	CleanupTimeout time.Duration
+	ListenerImage  string
+	ListenerFlags  []string
+}
+
+// Setup adds every controller to mgr, which must use CacheOptions.
+func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
+	connector := parent.Connector{Configs: config.NewResolver(mgr.GetCache(), mgr.GetAPIReader(), clock.RealClock{}), Pool: o.Pool}
+	usages := config.NewUsages(mgr.GetClient(), o.Pod.Namespace)
+	recorder := event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-gha")) //nolint:staticcheck // Crossplane grants only the core group's events.
+	gate := rights.NewGate(mgr.GetClient())
+
+	err := configcontroller.Setup(ctx, mgr, queue(2), []configcontroller.User{
+		{Object: &v1alpha1.ScaleSet{}, List: &v1alpha1.ScaleSetList{}},
+		{Object: &cluster.ScaleSet{}, List: &cluster.ScaleSetList{}},
+		{Object: &v1alpha1.RunnerGroup{}, List: &v1alpha1.RunnerGroupList{}},
+		{Object: &cluster.RunnerGroup{}, List: &cluster.RunnerGroupList{}},
+	})
+	if err != nil {
+		return err
+	}
+	err = scaleset.Setup(ctx, mgr, scaleset.Options{
+		Options: o.Options, Controller: queue(o.MaxConcurrentReconciles), PollJitter: o.PollJitter,
+		Connector: connector, Usages: usages, Rights: gate, Metrics: o.Metrics, Recorder: recorder,
+		Namespace: o.Pod.Namespace, Owner: o.Pod.Name, CleanupTimeout: o.CleanupTimeout,
+	})
+	if err != nil {
+		return err
+	}
+	err = runnergroup.Setup(mgr, runnergroup.Options{
+		Options: o.Options, Resolver: connector.Configs, Usages: usages, Pool: o.Pool, Clock: clock.RealClock{}, CleanupTimeout: o.CleanupTimeout,
+	})
+	if err != nil {
+		return err
+	}
+	gate.OnOpen(func(ctx context.Context) error {
+		return listenercontroller.Setup(ctx, mgr, listenercontroller.Options{
+			Controller: queue(childWorkers), Connector: connector, Flags: o.ListenerFlags,
+			Image: &listenercontroller.Image{Override: o.ListenerImage, Live: mgr.GetAPIReader(), Pod: o.Pod},
+			Loop: listener.Options{
+				Kube: mgr.GetClient(), Metrics: o.Metrics, Log: o.Logger, Mode: v1alpha1.ListenerEmbedded, Owner: o.Pod.Name, Resync: o.Timing.Resync,
+			},
+		})
+	})
+	gate.OnOpen(func(ctx context.Context) error {
+		return runnerset.Setup(ctx, mgr, runnerset.Options{
+			Controller: queue(childWorkers), Connector: connector, Metrics: o.Metrics, Recorder: recorder, Log: o.Logger,
+			Timing: o.Timing, CleanupTimeout: o.CleanupTimeout, Lapsed: o.Lapsed,
+		})
+	})
+	return mgr.Add(gate)
+}
+
+// childWorkers is enough, because the passes of Listeners and RunnerSets never wait for GitHub.
+const childWorkers = 16
+
+// queue retries at least every 10 seconds, so that a fault that has cleared is noticed soon.
+func queue(workers int) controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](200*time.Millisecond, 10*time.Second),
+		RecoverPanic:            ptr.To(true),
+		CacheSyncTimeout:        cacheSyncTimeout,
+	}
+}
+
+// cacheSyncTimeout lets Crossplane take its time to bind the provider's rights. Giving up would only
+// turn the wait into a crash loop.
+const cacheSyncTimeout = 24 * time.Hour

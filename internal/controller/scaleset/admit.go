@@ -1,0 +1,82 @@
+package scaleset
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/compose"
+	"github.com/provider-gha/provider-gha/internal/fault"
+)
+
+// admit builds the children, and finds all that is wrong with the spec before GitHub is changed.
+func (p *pass) admit(ctx context.Context) (err error) {
+	if p.wanted, err = compose.Build(compose.Input{Set: p.set, Config: p.config, Scope: p.github.Scope(), ProviderNamespace: p.Namespace}); err != nil {
+		return err
+	}
+	if p.survey, err = p.surveyChildren(ctx); err != nil {
+		return err
+	}
+	if err := p.checkPrefixClaims(ctx); err != nil || p.set.Observing() {
+		return err
+	}
+	owner, err := p.namespaceOwner(ctx)
+	if err != nil {
+		return err
+	}
+	p.wanted.RunnerSet.OwnerReferences = append(p.wanted.RunnerSet.OwnerReferences, owner)
+	if l := p.wanted.Listener; l.Namespace != p.set.RunnerNamespace && p.survey.find(l) == nil {
+		_, err = p.namespace(ctx, l.Namespace, "listener.namespace")
+	}
+	return err
+}
+
+// namespaceOwner returns the RunnerSet's second owner. With it, a foreground deletion of the ScaleSet only
+// drops a reference, where it would otherwise delete the RunnerSet and every busy runner.
+func (p *pass) namespaceOwner(ctx context.Context) (metav1.OwnerReference, error) {
+	if rs := p.survey.runnerSet; rs != nil && rs.DeletionTimestamp == nil {
+		if i := slices.IndexFunc(rs.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == "Namespace" && r.Name == rs.Namespace }); i >= 0 {
+			return rs.OwnerReferences[i], nil
+		}
+	}
+	ns, err := p.namespace(ctx, p.set.RunnerNamespace, "runnerNamespace")
+	return metav1.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: ns.Name, UID: ns.UID}, err
+}
+
+func (p *pass) namespace(ctx context.Context, name, field string) (*corev1.Namespace, error) {
+	ns := &corev1.Namespace{}
+	switch err := p.live.Get(ctx, client.ObjectKey{Name: name}, ns); {
+	case kerrors.IsNotFound(err):
+		return ns, fault.New(v1alpha1.ReasonNamespaceNotFound, "namespace %q (spec.forProvider.%s) does not exist: create it", name, field)
+	case err != nil:
+		return ns, fmt.Errorf("cannot read namespace %q: %w", name, err)
+	case ns.DeletionTimestamp != nil:
+		return ns, fault.New(v1alpha1.ReasonNamespaceNotFound, "namespace %q (spec.forProvider.%s) is being deleted: create it again once it is gone", name, field)
+	}
+	return ns, nil
+}
+
+// checkPrefixClaims keeps namespace "team" from taking a new label that belongs to namespace "team-a".
+func (p *pass) checkPrefixClaims(ctx context.Context) error {
+	for _, label := range compose.Labels(p.set) {
+		if p.set.Observed.Ownership.Held() && !p.switchingConfig() && hasLabel(p.set.Observed.Labels, label) {
+			continue
+		}
+		for _, other := range p.config.LongerPrefixes(p.set.RunnerNamespace, label) {
+			_, err := p.namespace(ctx, other, "")
+			if err == nil {
+				return fault.New(v1alpha1.ReasonNotAllowed, "%q starts with the name of another namespace, %s, and %s reserves such names (limits.requireNamespacePrefix): choose another", label, other, p.config.Ref)
+			}
+			if !fault.Is(err, v1alpha1.ReasonNamespaceNotFound) {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package scaleset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/child"
+	"github.com/provider-gha/provider-gha/internal/compose"
+	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/github"
+)
+
+// What keeps a scale set from being deleted, without being a fault before the deadline.
+var (
+	errRunnersLeft = errors.New("some of its runners could not be deregistered, and may be running jobs")
+	errListening   = errors.New("a listener still holds its session")
+	errJobsRun     = errors.New("GitHub says that jobs still run in it")
+)
+
+// hasJobs reports whether a draining RunnerSet waits for jobs.
+func hasJobs(rs *v1alpha1.RunnerSet) bool {
+	return rs != nil && rs.Status.DrainStartedAt != nil && rs.Status.Busy > 0
+}
+
+func (p *pass) cleanupExpired() bool {
+	started := p.set.Observed.CleanupStartedAt
+	return started != nil && time.Since(started.Time) >= p.CleanupTimeout
+}
+
+// remains reports whether a deletion has anything left to do.
+func (p *pass) remains(ctx context.Context) (bool, error) {
+	if err := p.Rights.Err(ctx); err != nil {
+		if !mayHold(p.set.Observed) {
+			return false, nil
+		}
+		return true, err
+	}
+	var err error
+	if p.survey, err = p.surveyChildren(ctx); err != nil || mayHold(p.set.Observed) {
+		return true, err
+	}
+	if p.survey.runnerSet != nil {
+		// Past the deadline, it drains alone and keeps what its runners need.
+		return hasJobs(p.survey.runnerSet) || !p.cleanupExpired(), nil
+	}
+	return len(p.leftovers()) > 0, nil
+}
+
+// leftovers are the children that are not being deleted yet. After an orphaning deletion they have no
+// owner, and are known by the UID in their label together with the ScaleSet's list.
+func (p *pass) leftovers() []client.Object {
+	return slices.DeleteFunc(slices.Clone(p.survey.objects), func(o client.Object) bool {
+		listed := slices.ContainsFunc(*p.set.Refs, func(r v1alpha1.ResourceRef) bool {
+			return r.Kind == child.Kind(o) && r.Namespace == o.GetNamespace() && r.Name == o.GetName()
+		})
+		return o.GetDeletionTimestamp() != nil || !listed && !metav1.IsControlledBy(o, p.set.Object)
+	})
+}
+
+// tearDown stops taking jobs, waits for the RunnerSet, which drains and deletes itself, deletes the scale
+// set on GitHub and then removes the rest.
+func (p *pass) tearDown(ctx context.Context) error {
+	listeners := slices.DeleteFunc(p.leftovers(), func(o client.Object) bool { return child.Kind(o) != v1alpha1.ListenerGroupVersionKind.Kind })
+	if err := p.delete(ctx, listeners); err != nil {
+		return err
+	}
+	if restored, err := p.restoreRunnerSet(ctx); restored || err != nil {
+		return err
+	}
+	seen, rs := p.set.Observed, p.survey.runnerSet
+	if hasJobs(rs) {
+		seen.CleanupStartedAt, p.waiting = nil, "running jobs to finish; set spec.forProvider.drainTimeout to end them"
+		return nil
+	}
+	if seen.CleanupStartedAt == nil {
+		seen.CleanupStartedAt = &metav1.Time{Time: time.Now().Truncate(time.Second).Add(time.Second)}
+	}
+	if rs != nil && !p.cleanupExpired() {
+		p.waiting = "the runners to be deregistered from GitHub"
+		return nil
+	}
+	if done, err := p.letGo(ctx); !done || rs != nil {
+		return err
+	}
+	p.again = true
+	return p.delete(ctx, p.leftovers())
+}
+
+// restoreRunnerSet brings back a RunnerSet that was deleted just before its ScaleSet, to drain its runners.
+func (p *pass) restoreRunnerSet(ctx context.Context) (bool, error) {
+	if p.survey.runnerSet != nil || !mayHold(p.set.Observed) {
+		return false, nil
+	}
+	var pods corev1.PodList
+	labels := client.MatchingLabels{v1alpha1.LabelScaleSetUID: string(p.set.Object.GetUID()), v1alpha1.LabelRunnerSet: string(p.set.Base())}
+	if err := p.kube.List(ctx, &pods, client.InNamespace(p.set.RunnerNamespace), labels, client.UnsafeDisableDeepCopy); err != nil {
+		return false, fmt.Errorf("cannot list the runners: %w", err)
+	}
+	if !slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
+		return pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && p.set.Base().HasRunner(pod.Name)
+	}) {
+		return false, nil
+	}
+	owner, err := p.namespaceOwner(ctx)
+	if fault.Is(err, v1alpha1.ReasonNamespaceNotFound) {
+		return false, nil // The namespace takes its pods with it.
+	}
+	if err != nil {
+		return false, err
+	}
+	rs := compose.DrainOnly(p.set)
+	rs.OwnerReferences = append(rs.OwnerReferences, owner)
+	return true, p.apply(ctx, rs)
+}
+
+// letGo deletes the scale set on GitHub, or gives it up once the deadline has passed.
+func (p *pass) letGo(ctx context.Context) (done bool, err error) {
+	seen := p.set.Observed
+	if !mayHold(seen) {
+		return true, nil
+	}
+	switch err := p.deleteRemote(ctx); {
+	case err == nil:
+	case p.cleanupExpired():
+		left := fmt.Errorf("scale set %q (id %d, runner group %q) and any runners in it were left on %s, because %w. Delete it there; GitHub also removes one that is unused for a week",
+			seen.Name, seen.ID, seen.RunnerGroup, seen.URL, err)
+		p.Logger.Info("Left a scale set on GitHub", "scaleSet", p.set.String(), "error", left) // A terminating namespace takes no events.
+		p.events.Event(p.set.Object, event.Warning("LeftOnGitHub", left))
+	case errors.Is(err, errListening) || errors.Is(err, errJobsRun):
+		p.waiting = "the scale set to be free: " + err.Error()
+		return false, nil
+	default:
+		return false, err
+	}
+	seen.Ownership = ""
+	return true, nil
+}
+
+func (p *pass) deleteRemote(ctx context.Context) error {
+	if rs := p.survey.runnerSet; rs != nil && (rs.Status.DrainStartedAt == nil || rs.Status.Current > 0) {
+		return errRunnersLeft
+	}
+	access, err := p.Connector.Connect(ctx, p.set)
+	if access == nil {
+		return err
+	}
+	id := p.set.Observed.ID
+	if p.set.Observed.Ownership == v1alpha1.OwnershipPending {
+		found, err := findPending(ctx, access.Client, p.set.Observed)
+		if found == nil {
+			return err
+		}
+		id = found.ID
+	}
+	return p.deleteIfFree(ctx, access.Client, id)
+}
+
+// deleteIfFree spares a scale set that another cluster has taken over, whose jobs would die with it.
+func (p *pass) deleteIfFree(ctx context.Context, gh *github.Client, id int64) error {
+	counts, err := probe(ctx, gh, id, p.Owner)
+	timeout := p.set.Spec.DrainTimeout
+	switch {
+	case fault.Is(err, v1alpha1.ReasonScaleSetNotFound):
+		return nil
+	case fault.Is(err, v1alpha1.ReasonSessionConflict):
+		return errListening
+	case err != nil:
+		return err
+	case counts != nil && counts.RunningJobs > 0 && (timeout == "" || time.Since(p.set.Object.GetDeletionTimestamp().Time) < timeout.Or(0)):
+		return errJobsRun
+	}
+	return gh.DeleteScaleSet(ctx, id)
+}

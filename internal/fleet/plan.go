@@ -1,0 +1,299 @@
+package fleet
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/scaling"
+)
+
+const (
+	// probeAfter is the number of failed starts in a row after which one runner is tried at a time.
+	probeAfter = 2
+	// forgetFailures is how long failed starts are held against a set that has no runner to disprove them.
+	forgetFailures = 5 * time.Minute
+	// holdRegistration is how long a registration waits for the API server to accept its pod.
+	holdRegistration = 30 * time.Minute
+	// cacheLag is how long a pod that was created may stay out of the cache.
+	cacheLag = time.Minute
+)
+
+// Input is what is wanted of a Fleet.
+type Input struct {
+	ScaleSetID int64
+	// Revision identifies the pod template.
+	Revision string
+	Bounds   scaling.Bounds
+	// StartupTimeout and MaxIdleAge are zero for never.
+	StartupTimeout, MaxIdleAge time.Duration
+	// Owner is the UID of the RunnerSet, or empty if it is being deleted.
+	Owner types.UID
+	// Listening is true while the Listener's counts are up to date.
+	Listening bool
+
+	// Hold forbids new runners. Drain also removes those that have no job.
+	Hold, Drain bool
+	// GiveUp drops registrations that cannot be removed, once their pod cannot be running a job.
+	GiveUp bool
+	// Force ends running jobs.
+	Force bool
+}
+
+// A Plan is a Fleet's state, once its tasks have been chosen.
+type Plan struct {
+	Counts v1alpha1.RunnerCounts
+	// Blocked is why a job could not run now, and Unhealthy why some runner does not start.
+	Blocked, Unhealthy error
+	Failures           int
+	LastFailure        *v1alpha1.RunnerFailure
+
+	// Reservations belong in the status. If Starved is true, runners wait for them.
+	Reservations []v1alpha1.NameRange
+	Starved      bool
+
+	// Empty is true if nothing of any runner is left.
+	Empty bool
+	// Abandoned are the runners whose registration was given up since the last Plan.
+	Abandoned []string
+	// Wake is when to plan again if nothing happens before, or zero.
+	Wake time.Time
+}
+
+// A pass is one run of Plan.
+type pass struct {
+	*Fleet
+	now, wake time.Time
+}
+
+// due reports whether t has come, and otherwise arranges for another pass then.
+func (p *pass) due(t time.Time) bool {
+	if !p.now.Before(t) {
+		return true
+	}
+	if p.wake.IsZero() || t.Before(p.wake) {
+		p.wake = t
+	}
+	return false
+}
+
+// lasted reports whether a condition has held for d, keeping its start in since.
+func (p *pass) lasted(holds bool, since *time.Time, d time.Duration) bool {
+	if !holds {
+		*since = time.Time{}
+		return false
+	}
+	if since.IsZero() {
+		*since = p.now
+	}
+	return p.due(since.Add(d))
+}
+
+// Plan replaces the Fleet's waiting tasks with those that in calls for.
+func (f *Fleet) Plan(in Input, now time.Time) Plan {
+	if in.Revision != f.in.Revision || in.ScaleSetID != f.in.ScaleSetID {
+		f.registering, f.admitting, f.booting = trouble{}, trouble{}, trouble{}
+	}
+	f.in = in
+	f.Pause()
+	p := &pass{Fleet: f, now: now}
+	p.expireExits()
+	for name, r := range f.runners {
+		switch {
+		case !r.finished(now):
+			p.judge(r)
+		case !r.pod.exists() && !r.secret.exists():
+			delete(f.runners, name)
+		}
+	}
+	p.findSilent()
+	p.scheduleAudit()
+	target, shortfall := p.balance()
+	for _, r := range f.runners {
+		p.enqueue(r)
+	}
+	p.allowStarts(shortfall)
+
+	plan := p.report()
+	plan.Counts.Desired = int32(target)
+	plan.Reservations, plan.Starved = f.reservations(f.toStart), f.book.next+int64(min(f.toStart, maxReservation/2)) > f.book.reserved
+	plan.Abandoned, f.abandoned = f.abandoned, nil
+	plan.Wake = p.wake
+	return plan
+}
+
+// Pause drops the waiting tasks.
+func (f *Fleet) Pause() { f.queues, f.toStart, f.trial = [Lanes][]*runner{}, 0, false }
+
+// expireExits takes a clean exit that no message explains for a failure: the runner's launcher exits
+// with 0 after most fatal errors.
+func (p *pass) expireExits() {
+	for name, e := range p.exits {
+		if !p.due(e.at.Add(p.timing.Grace / 2)) {
+			continue
+		}
+		delete(p.exits, name)
+		if !e.explained && p.in.Listening {
+			p.failedToBoot(name, e.born, fault.New(v1alpha1.ReasonRunnerFailed,
+				"the runner exited with code 0 without taking a job: check that its command starts the runner, and that it can reach GitHub"), p.now)
+		}
+	}
+}
+
+// judge decides whether r must go for reasons of its own.
+func (p *pass) judge(r *runner) {
+	if !r.state.deadline.IsZero() {
+		p.due(r.state.deadline)
+	}
+	switch {
+	case r.working || r.retiring:
+	case r.making:
+		r.retiring = p.in.Drain || !p.current(r) || r.secret.gone || p.due(r.born.Add(holdRegistration))
+	case !r.live(p.now) || p.in.Force || r.registration == registrationGone:
+		r.retiring = true
+	case r.busy:
+		// The runner exits by itself. If it hangs, GitHub's refusal still guards against a wrong message.
+		r.retiring = !r.doneAt.IsZero() && p.due(r.doneAt.Add(p.timing.Grace))
+	default:
+		r.retiring = p.in.Drain || !p.current(r) || r.pod.deleted || p.overdue(r)
+	}
+}
+
+// overdue reports whether a runner without a job has waited too long.
+func (p *pass) overdue(r *runner) bool {
+	switch {
+	case r.state.phase == phaseRunning:
+		return p.in.MaxIdleAge > 0 && p.due(r.runningAt.Add(p.in.MaxIdleAge))
+	case !r.pod.seen && p.due(r.podAt.Add(cacheLag)), !r.secret.exists():
+		r.broken = true
+	case p.in.StartupTimeout > 0 && p.due(r.podAt.Add(p.in.StartupTimeout)):
+		p.failed(r, cmp.Or(r.state.trouble, fault.New(v1alpha1.ReasonStartupTimeout,
+			"a runner's pod did not start within %s: see its events for a volume or sidecar that hangs, or raise startupTimeout", p.in.StartupTimeout)), p.now)
+	}
+	return r.broken
+}
+
+// balance retires surplus runners, and returns the target and how many runners it lacks.
+func (p *pass) balance() (target, shortfall int) {
+	stats := p.demand()
+	if stats == nil || p.in.Drain {
+		return 0, 0
+	}
+	var available, busy, refused, slots int
+	var removable []*runner
+	for _, r := range p.runners {
+		slots += count(r.holdsSlot(p.now))
+		switch {
+		case r.available(p.now):
+			available++
+			if !r.retiring {
+				removable = append(removable, r)
+			}
+		case r.hasJob(p.now) && r.set == p.in.ScaleSetID:
+			busy++
+			refused += count(!p.due(r.refusedAt.Add(p.timing.Grace)))
+		}
+	}
+	// A runner that hangs after its job serves no demand, whatever was last heard of it.
+	busy = min(busy, int(stats.RunningJobs)+refused)
+
+	target = p.in.Bounds.Target(int(stats.AssignedJobs))
+	keep := target
+	if !p.in.Listening {
+		keep = p.in.Bounds.Max // Demand is unknown, which is not zero.
+	}
+	p.shed(removable, len(removable)+busy-keep)
+	// A job whose runner has just exited is still in the counts.
+	return target, min(target-available-busy-len(p.exits), p.in.Bounds.Max-slots)
+}
+
+// shed retires the surplus once it has lasted a moment, those first that are furthest from taking a job.
+func (p *pass) shed(removable []*runner, surplus int) {
+	if !p.lasted(surplus > 0, &p.surplusSince, p.timing.Grace/5) {
+		return
+	}
+	p.surplusSince = time.Time{}
+	removable = slices.DeleteFunc(removable, func(r *runner) bool { return r.making && r.working })
+	slices.SortFunc(removable, func(a, b *runner) int {
+		return cmp.Or(cmp.Compare(count(b.making), count(a.making)), cmp.Compare(a.state.phase, b.state.phase), b.born.Compare(a.born))
+	})
+	for _, r := range removable[:min(surplus, len(removable))] {
+		r.retiring = true
+	}
+}
+
+func (p *pass) enqueue(r *runner) {
+	lane := LaneRetire
+	switch {
+	case !r.marking && p.needsMarks(r) && p.due(r.markAt):
+		p.queues[LaneMark] = append(p.queues[LaneMark], r)
+		return
+	case r.working:
+		return
+	case r.retiring:
+		r.making = false
+		if !r.owesCall() || !p.due(r.retryAt) {
+			return
+		}
+		if r.sweep != "" {
+			lane = LaneAudit
+		}
+	case r.making:
+		lane = LaneStart
+	case r.verifyAt.IsZero() || !p.due(r.verifyAt):
+		return
+	default:
+		lane = LaneAudit
+	}
+	p.queues[lane] = append(p.queues[lane], r)
+}
+
+func (r *runner) owesCall() bool {
+	return r.registration != registrationGone || r.pod.needsDeleting() || r.secret.needsDeleting()
+}
+
+func (p *pass) needsMarks(r *runner) bool {
+	if !r.live(p.now) || !r.pod.seen || r.pod.deleted || r.retiring {
+		return false
+	}
+	return r.hasJob(p.now) && (!r.state.labelled || r.job.JobID != "" && !r.state.described) || p.disowned(&r.pod) || p.disowned(&r.secret)
+}
+
+// disowned reports whether o belongs to a RunnerSet that was deleted and made again.
+func (f *Fleet) disowned(o *object) bool {
+	return !f.in.Drain && f.in.Owner != "" && o.seen && o.exists() && o.owner != f.in.Owner
+}
+
+// allowStarts lets as many runners start as the set's troubles permit.
+func (p *pass) allowStarts(shortfall int) {
+	held := len(p.queues[LaneStart])
+	if shortfall <= 0 && p.starting == 0 {
+		p.registering = trouble{}
+	}
+	if p.in.Hold || p.in.Drain || !p.due(p.admitting.until) {
+		p.queues[LaneStart] = nil
+		return
+	}
+	if shortfall > 0 && p.due(p.registering.until) && p.due(p.booting.until) {
+		p.toStart = shortfall
+	}
+	if p.registering.failures > 0 || p.admitting.failures > 0 || p.booting.failures >= probeAfter {
+		// One at a time, and one that is registered already before a new one.
+		probes := count(p.starting == 0)
+		p.queues[LaneStart] = p.queues[LaneStart][:min(held, probes)]
+		p.toStart = min(p.toStart, probes*count(held == 0))
+	}
+	// With nothing to start, a dry run tells whether a pod would be accepted.
+	p.trial = p.admitted != p.in.Revision && p.in.Listening && p.in.Bounds.Max > 0 && shortfall <= 0 && held+p.starting == 0
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,113 @@
+package fleet
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+)
+
+type registration int
+
+const (
+	// registrationPossible is for a runner found in the cluster, and one whose registration got no clear answer.
+	registrationPossible registration = iota
+	registrationMade
+	// registrationGone means that GitHub has confirmed that the runner can get no job.
+	registrationGone
+)
+
+// An object is a runner's pod or Secret.
+type object struct {
+	uid   types.UID
+	owner types.UID
+	// tried is true if a create call may have succeeded, and seen if the cache has shown the object.
+	tried, seen bool
+	// deleted is true once a delete call succeeded, and gone once the cache has shown that.
+	deleted, gone bool
+}
+
+func (o *object) exists() bool { return o.uid != "" && !o.gone }
+
+// needsDeleting reports whether a delete call is owed.
+func (o *object) needsDeleting() bool { return (o.uid != "" || o.tried) && !o.gone && !o.deleted }
+
+func (o *object) see(m metav1.Object) {
+	o.uid, o.owner, o.seen, o.gone = m.GetUID(), controllerUID(m), true, false
+	o.deleted = o.deleted || m.GetDeletionTimestamp() != nil
+}
+
+func (o *object) markDeleted() {
+	o.deleted, o.gone = true, o.gone || !o.seen
+}
+
+// A runner is a name, and whatever bears it: a registration, a Secret and a pod.
+type runner struct {
+	name string
+	// number is its place in this process's series, or -1.
+	number   int64
+	born     time.Time
+	set      int64
+	revision string
+
+	registration registration
+	id           int64
+	jitConfig    string
+	secret, pod  object
+	state        podState
+	// podAt is when this process created the pod or first saw it, and runningAt when it first saw it run.
+	podAt, runningAt time.Time
+
+	// making is true until the pod has been created, or the attempt is given up.
+	making bool
+	// sweep is the series of an earlier process, if the name is only known from its reservation.
+	sweep string
+
+	busy      bool
+	job       v1alpha1.JobEvent
+	refusedAt time.Time
+	// completed is true once a message said that the job ended. doneAt is when, unless GitHub has denied it since.
+	completed bool
+	doneAt    time.Time
+	connected bool
+
+	// retiring is true once the runner is to go, and broken if that is because it cannot take a job.
+	retiring, broken bool
+	// asked is true once its removal has been tried, and lookAgain if "not registered" needs a second look.
+	asked, lookAgain bool
+	// stranded is true for a busy runner whose scale set is gone. It is left to exit by itself.
+	stranded bool
+
+	working, marking          bool
+	failures                  int
+	retryAt, verifyAt, markAt time.Time
+	suspect                   bool
+}
+
+// live reports whether a runner process runs in the pod, or may yet.
+func (r *runner) live(now time.Time) bool {
+	return r.pod.exists() && r.state.phase != phaseEnded && (r.state.deadline.IsZero() || now.Before(r.state.deadline))
+}
+
+func (r *runner) running(now time.Time) bool { return r.live(now) && r.state.phase == phaseRunning }
+
+// hasJob reports whether the runner is known to work on a job.
+func (r *runner) hasJob(now time.Time) bool { return r.busy && r.doneAt.IsZero() && r.live(now) }
+
+// available reports whether the runner could take a job, now or once it has started.
+func (r *runner) available(now time.Time) bool {
+	return (r.making || r.live(now)) && !r.busy && !r.broken && r.registration != registrationGone && r.state.deadline.IsZero()
+}
+
+// holdsSlot reports whether the runner counts towards the maximum. A registration that GitHub will not
+// remove stops counting, so that no failure holds a slot for ever.
+func (r *runner) holdsSlot(now time.Time) bool {
+	return r.making || r.live(now) && !r.stranded || r.registration != registrationGone && !r.asked && r.sweep == "" && !r.stranded
+}
+
+// finished reports whether nothing is left to do or wait for. A pod on a dead node may still exist.
+func (r *runner) finished(now time.Time) bool {
+	return r.registration == registrationGone && !r.working && !r.live(now) && !r.pod.needsDeleting() && !r.secret.needsDeleting()
+}

@@ -1,0 +1,75 @@
+// Package leader tells a process that its lease has run out, sooner than client-go does.
+package leader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+)
+
+// A Lock remembers when the lease was last renewed. A leader that was frozen wakes up believing that it
+// leads, and client-go would let it act for a whole renewal deadline beside its successor.
+type Lock struct {
+	resourcelock.Interface
+	lease   time.Duration
+	expires atomic.Pointer[time.Time]
+}
+
+// NewLock returns a Lock on the named Lease.
+func NewLock(cfg *rest.Config, key types.NamespacedName, host string, lease time.Duration) (*Lock, error) {
+	cfg = rest.CopyConfig(cfg)
+	cfg.Timeout = lease / 3 // One call that hangs must leave time for another.
+	leases, err := coordinationv1.NewForConfig(cfg)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a client for the lease: %w", err)
+	}
+	return &Lock{lease: lease, Interface: &resourcelock.LeaseLock{
+		LeaseMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, Client: leases,
+		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())},
+	}}, nil
+}
+
+// Watch returns an error once the lease has lapsed, when the process must exit at once.
+func (l *Lock) Watch() error {
+	for !l.Lapsed() {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return errors.New("the leader's lease has run out, so another replica may be acting")
+}
+
+// Create implements resourcelock.Interface.
+func (l *Lock) Create(ctx context.Context, r resourcelock.LeaderElectionRecord) error {
+	return l.write(ctx, r, l.Interface.Create)
+}
+
+// Update implements resourcelock.Interface.
+func (l *Lock) Update(ctx context.Context, r resourcelock.LeaderElectionRecord) error {
+	return l.write(ctx, r, l.Interface.Update)
+}
+
+func (l *Lock) write(ctx context.Context, r resourcelock.LeaderElectionRecord, write func(context.Context, resourcelock.LeaderElectionRecord) error) error {
+	expires := time.Now().Add(l.lease)
+	err := write(ctx, r)
+	if err == nil && r.HolderIdentity == l.Identity() {
+		l.expires.Store(&expires)
+	}
+	return err
+}
+
+// Lapsed reports whether this process led, and another may have taken over since. A nil Lock never lapses.
+func (l *Lock) Lapsed() bool {
+	if l == nil {
+		return false
+	}
+	expires := l.expires.Load()
+	return expires != nil && time.Now().After(*expires)
+}

@@ -1,0 +1,223 @@
+// Package listener holds a scale set's message session and copies GitHub's demand to its Listener's status.
+// The same loop runs inside the provider and in a dedicated listener.
+package listener
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/backoff"
+	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/metrics"
+)
+
+// toleratedFailures is how many failures in a row may pass without a change of condition.
+const toleratedFailures = 2
+
+var retry = backoff.Policy{First: 250 * time.Millisecond, Max: 8 * time.Second}
+
+// Options are what all loops of a process share.
+type Options struct {
+	Kube    client.StatusClient
+	Metrics *metrics.Collector
+	Log     logging.Logger
+	Mode    v1alpha1.ListenerMode
+	// Owner names this process to GitHub.
+	Owner string
+	// Resync is how long the loop goes without counts before it asks GitHub for them.
+	Resync time.Duration
+}
+
+// Input is what a loop works from. The loop does not change it.
+type Input struct {
+	Listener *v1alpha1.Listener
+	Client   *github.Client
+}
+
+// A Loop serves one Listener until it is stopped. No error ends it.
+type Loop struct {
+	options Options
+	cancel  context.CancelFunc
+	final   atomic.Bool
+	done    chan struct{}
+	changed chan struct{}
+
+	mu     sync.Mutex
+	latest Input
+
+	// The rest belongs to the loop's goroutine.
+	in       Input
+	report   *report
+	meters   *meters
+	session  *session
+	failures int
+	// leftover is a session of this Listener that may still be open, and so block the next.
+	leftover string
+}
+
+// Start starts a loop. When ctx ends it closes its session, expecting a successor.
+func Start(ctx context.Context, o Options, in Input) *Loop {
+	ctx, cancel := context.WithCancel(ctx)
+	o.Log = o.Log.WithValues("listener", client.ObjectKeyFromObject(in.Listener))
+	l := &Loop{
+		options: o, cancel: cancel, done: make(chan struct{}), changed: make(chan struct{}, 1),
+		latest: in, report: newReport(o.Kube, in.Listener), meters: newMeters(o.Metrics), leftover: in.Listener.Status.Session.ID,
+	}
+	go l.run(ctx)
+	return l
+}
+
+// Update gives the loop new input. It keeps its session unless the scale set is another.
+func (l *Loop) Update(in Input) {
+	l.mu.Lock()
+	l.latest = in
+	l.mu.Unlock()
+	select {
+	case l.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Stop makes the loop tell GitHub to assign no more jobs, and close its session. It does not wait.
+func (l *Loop) Stop() {
+	l.final.Store(true)
+	l.cancel()
+}
+
+// Done is closed when the loop has ended.
+func (l *Loop) Done() <-chan struct{} { return l.done }
+
+func (l *Loop) run(ctx context.Context) {
+	defer close(l.done)
+	defer l.meters.clear()
+	for ctx.Err() == nil {
+		if err := fault.Contain(func() error { return l.step(ctx) }); err != nil && ctx.Err() == nil {
+			l.fail(ctx, err)
+		}
+	}
+	if l.session != nil && l.final.Load() {
+		l.session.refuseJobs(context.WithoutCancel(ctx))
+	}
+	l.closeSession(ctx)
+}
+
+// step handles at most one message.
+func (l *Loop) step(ctx context.Context) error {
+	l.refresh()
+	if l.session != nil && l.session.set != l.in.Listener.Spec.ScaleSetID {
+		l.closeSession(ctx)
+	}
+	if l.session == nil {
+		if err := l.open(ctx); err != nil {
+			return err
+		}
+	}
+	l.session.Use(l.in.Client)
+	// A message is acknowledged only once it is stored, so a crash loses nothing.
+	if err := l.publish(ctx); err != nil {
+		return err
+	}
+	l.session.acknowledge(ctx)
+	if err := l.acquire(ctx); err != nil {
+		return err
+	}
+	return l.poll(ctx)
+}
+
+func (l *Loop) refresh() {
+	l.mu.Lock()
+	l.in = l.latest
+	l.mu.Unlock()
+	l.report.observe(l.in.Listener)
+}
+
+func (l *Loop) publish(ctx context.Context) error {
+	l.meters.demand(l.in, l.report.want.Statistics)
+	return l.report.flush(ctx)
+}
+
+func (l *Loop) open(ctx context.Context) error {
+	// A session whose opening was cut short could be neither used nor closed.
+	ctx = context.WithoutCancel(ctx)
+	set := l.in.Listener.Spec.ScaleSetID
+	s, err := l.in.Client.OpenSession(ctx, set, l.options.Owner)
+	if fault.Is(err, v1alpha1.ReasonSessionConflict) && l.leftover != "" {
+		if err := l.in.Client.CloseSession(ctx, set, l.leftover); err != nil {
+			return err
+		}
+		l.leftover = ""
+		s, err = l.in.Client.OpenSession(ctx, set, l.options.Owner)
+	}
+	if err != nil {
+		return err
+	}
+	l.options.Log.Debug("Opened a message session", "scaleSet", set)
+	l.session, l.leftover = &session{Session: s, set: set}, s.ID
+	l.report.opened(s.ID, set)
+	l.count(s.Statistics)
+	// A session that is lost as often as it is opened must not look healthy in between.
+	if l.failures <= toleratedFailures {
+		l.report.state(l.options.Mode, nil)
+	}
+	return nil
+}
+
+func (l *Loop) closeSession(ctx context.Context) {
+	if l.session == nil {
+		return
+	}
+	if err := l.session.Close(context.WithoutCancel(ctx)); err != nil {
+		l.options.Log.Info("Cannot close the message session; it will expire", "error", err)
+	}
+	l.session = nil
+}
+
+// healthy records that GitHub answers.
+func (l *Loop) healthy() {
+	if l.session.acquireErr == nil {
+		l.failures = 0
+		l.report.state(l.options.Mode, nil)
+	}
+}
+
+func (l *Loop) note(err error) {
+	l.failures++
+	l.options.Log.Debug("Cannot listen", "error", err)
+	lasting := fault.Is(err, v1alpha1.ReasonCredentialsRejected) || fault.Is(err, v1alpha1.ReasonRateLimited) || fault.Is(err, v1alpha1.ReasonScaleSetNotFound)
+	if lasting || l.failures > toleratedFailures {
+		l.report.state(l.options.Mode, err)
+	}
+}
+
+// fail reports err and waits for the next attempt, which a new credential or scale set brings forward.
+func (l *Loop) fail(ctx context.Context, err error) {
+	if errors.Is(err, github.ErrSessionLost) || fault.Is(err, v1alpha1.ReasonScaleSetNotFound) {
+		l.closeSession(ctx)
+	}
+	if errors.Is(err, github.ErrSessionLost) {
+		err = fault.New(v1alpha1.ReasonGitHubError, "GitHub keeps ending the message session; the listener keeps opening new ones")
+	}
+	l.note(err)
+	if err := l.report.flush(ctx); err != nil && ctx.Err() == nil {
+		l.options.Log.Info("Cannot report on the Listener", "error", err)
+	}
+	timer := time.NewTimer(retry.Delay(l.failures))
+	defer timer.Stop()
+	for before := l.in; before.Client == l.in.Client && before.Listener.Spec.ScaleSetID == l.in.Listener.Spec.ScaleSetID; l.refresh() {
+		select {
+		case <-l.changed:
+		case <-timer.C:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
