@@ -74,7 +74,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		return err
 	}
 	err = runnergroup.Setup(mgr, runnergroup.Options{
-		Options: o.Options, Resolver: connector.Configs, Usages: usages, Pool: o.Pool, Clock: clock.RealClock{}, CleanupTimeout: o.CleanupTimeout,
+		Options: o.Options, Resolver: connector.Configs, Usages: usages, Pool: o.Pool, Clock: clock.RealClock{},
+		CleanupTimeout: o.CleanupTimeout, CacheSyncTimeout: cacheSyncTimeout,
 	})
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -92,6 +93,21 @@ func TestRunnerGroupFollowsItsSpec(t *testing.T) {
 	h.Delete(g)
 	h.WaitNothingLeft()
 	h.Must(h.hasGroups())
+}
+
+func TestRunnerGroupSparesAnotherSecret(t *testing.T) {
+	t.Parallel()
+	h := groupTest{env.Test(t, harness.SiteOptions{})}
+	theirs := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: "theirs"}, Type: resource.SecretTypeConnection}
+	g := h.group("ci")
+	g.Spec.WriteConnectionSecretToReference = &xpv2.LocalSecretReference{Name: theirs.Name}
+	h.Create(theirs, g)
+	version := theirs.ResourceVersion
+	h.WaitFor(g, harness.False(xpv2.TypeSynced, xpv2.ReasonReconcileError).Saying("someone else's Secret"))
+	h.Delete(g)
+	h.WaitGone(g)
+	h.Get(theirs)
+	h.Must(harness.Equal(version, theirs.ResourceVersion))
 }
 
 func TestRunnerGroupLeavesInitialFieldsAlone(t *testing.T) {

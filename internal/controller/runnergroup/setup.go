@@ -10,6 +10,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -49,6 +50,8 @@ type Options struct {
 	Clock    clock.PassiveClock
 	// CleanupTimeout is how long a deletion keeps trying GitHub.
 	CleanupTimeout time.Duration
+	// CacheSyncTimeout is how long the controllers wait for the right to watch.
+	CacheSyncTimeout time.Duration
 }
 
 // shared is what all passes of both controllers have in common.
@@ -103,13 +106,15 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 			return finalizer.AddFinalizer(ctx, mg)
 		})),
 		managed.WithDeterministicExternalName(true),
-		managed.WithManagementPolicies(),
 		managed.WithCreationGracePeriod(creationGrace),
 		managed.WithPollInterval(pollFactor * s.PollInterval),
 		managed.WithMinPollInterval(s.PollInterval),
 		managed.WithPollJitterHook(s.PollInterval / 2),
 		managed.WithLogger(s.Logger.WithValues("controller", name)),
 		managed.WithRecorder(s.events),
+	}
+	if s.Features.Enabled(feature.EnableBetaManagementPolicies) {
+		options = append(options, managed.WithManagementPolicies())
 	}
 	if s.ChangeLogOptions != nil {
 		options = append(options, managed.WithChangeLogger(s.ChangeLogOptions.ChangeLogger))
@@ -121,7 +126,10 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 		}
 	}
 
-	b := ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(s.ForControllerRuntime()).
+	// Crossplane's retries slow to one a minute, which spares the REST quota during a lasting fault.
+	queue := s.ForControllerRuntime()
+	queue.CacheSyncTimeout = s.CacheSyncTimeout
+	b := ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(queue).
 		For(k.object, builder.WithPredicates(resource.DesiredStateChanged()))
 	for _, o := range []client.Object{&v1alpha1.ProviderConfig{}, &v1alpha1.ClusterProviderConfig{}} {
 		b.Watches(o, s.wake(k, usesConfig), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
@@ -129,7 +137,7 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 	for _, o := range parent.Kinds() {
 		b.Watches(o, s.wake(k, awaitsScaleSet))
 	}
-	r := managed.NewReconciler(quiet(mgr), resource.ManagedKind(k.gvk), options...)
+	r := managed.NewReconciler(storeManager{mgr}, resource.ManagedKind(k.gvk), options...)
 	return b.Complete(ratelimiter.NewReconciler(name, r, s.GlobalRateLimiter))
 }
 
