@@ -24,5 +24,5 @@ spec:
   forProvider:
     runnerGroupRef:
       name: team-a-deploy
-      # Follow the group if it is renamed.
+      # Move the scale set if this reference is changed.
       policy: {resolve: Always}

@@ -25,7 +25,9 @@ func TestRunnerGroupReference(t *testing.T) {
 	h := groupTest{env.Test(t, harness.SiteOptions{})}
 	g, set := h.group("ci"), h.ScaleSet("linux")
 	set.Spec.ForProvider.RunnerGroupRef = &xpv2.NamespacedReference{Name: g.Name, Policy: &xpv2.Policy{Resolve: new(xpv2.ResolvePolicyAlways)}}
-	h.Create(set)
+	once := h.ScaleSet("once")
+	once.Spec.ForProvider.RunnerGroupRef = &xpv2.NamespacedReference{Name: g.Name}
+	h.Create(set, once)
 	h.WaitFor(set, unresolved("not found"))
 
 	// Until the group is on GitHub, the set must not land in the default group.
@@ -37,15 +39,19 @@ func TestRunnerGroupReference(t *testing.T) {
 	h.WaitReady(set)
 	h.waitSetIn("linux", "ci")
 	h.RunJobs(1, "linux")
+	h.WaitReady(once)
 
 	h.Update(g, func() { g.Spec.ForProvider.Name = new("renamed") })
-	h.Eventually("the set to follow the rename", func(ctx context.Context) error {
-		if err := h.Has(ctx, set, harness.True(xpv2.TypeReady), harness.True(xpv2.TypeSynced)); err != nil {
-			return err
-		}
-		return harness.Equal("renamed", set.Status.AtProvider.RunnerGroup)
-	})
-	h.Must(harness.Equal(1, h.calls(githubsim.CallCreateSet)))
+	for _, s := range []*v1alpha1.ScaleSet{set, once} {
+		h.Eventually(s.Name+" to follow the rename", func(ctx context.Context) error {
+			if err := h.Has(ctx, s, harness.True(xpv2.TypeReady), harness.True(xpv2.TypeSynced)); err != nil {
+				return err
+			}
+			return harness.Equal([2]string{"renamed", "renamed"}, [2]string{s.Spec.ForProvider.RunnerGroup, s.Status.AtProvider.RunnerGroup})
+		})
+	}
+	h.Must(harness.Equal(2, h.calls(githubsim.CallCreateSet)))
+	h.Delete(once)
 
 	// A group that is deleted alone keeps serving its set, and takes no other.
 	h.Delete(g)

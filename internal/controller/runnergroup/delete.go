@@ -63,6 +63,7 @@ func (e *external) Delete(ctx context.Context, mg resource.Managed) (managed.Ext
 	err := e.remote.delete(ctx)
 	if err == nil || e.giveUp(g, err) {
 		*g.record, *g.atProvider = v1alpha1.RunnerGroupRecord{}, v1alpha1.RunnerGroupObservation{}
+		e.hurry()
 	}
 	return managed.ExternalDelete{}, err
 }

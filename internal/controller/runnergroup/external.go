@@ -25,6 +25,8 @@ import (
 // An external is one pass of the managed reconciler. Observe connects, so that every fault reaches the Ready condition.
 type external struct {
 	*shared
+	// hurry ends the back-off of earlier faults, which would also delay the pass that confirms a creation or deletion.
+	hurry func()
 
 	config *config.Config
 	remote *remote
@@ -170,6 +172,7 @@ func (e *external) Create(ctx context.Context, mg resource.Managed) (managed.Ext
 	case id != 0:
 		outcome = v1alpha1.RunnerGroupRecord{URL: e.url(), Ownership: v1alpha1.OwnershipCreated, ID: id}
 		meta.SetExternalName(mg, strconv.FormatInt(id, 10))
+		e.hurry()
 	case github.Uncertain(err):
 		return managed.ExternalCreation{}, err
 	}

@@ -93,10 +93,14 @@ func Setup(mgr ctrl.Manager, o Options) error {
 
 func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 	name := managed.ControllerName(k.gvk.GroupKind().String())
+	// Crossplane's retries slow to one a minute, which spares the REST quota during a lasting fault.
+	queue := s.ForControllerRuntime()
+	queue.CacheSyncTimeout = s.CacheSyncTimeout
 	finalizer := resource.NewAPIFinalizer(s.kube, managed.FinalizerName)
 	options := []managed.ReconcilerOption{
-		managed.WithExternalConnector(managed.ExternalConnectorFn(func(context.Context, resource.Managed) (managed.ExternalClient, error) {
-			return &external{shared: s}, nil
+		managed.WithExternalConnector(managed.ExternalConnectorFn(func(_ context.Context, mg resource.Managed) (managed.ExternalClient, error) {
+			request := reconcile.Request{NamespacedName: client.ObjectKeyFromObject(mg)}
+			return &external{shared: s, hurry: func() { queue.RateLimiter.Forget(request) }}, nil
 		})),
 		// The finalizer must come before Observe, which can adopt a group, and whose status adding it would undo.
 		managed.WithInitializers(managed.InitializerFn(func(ctx context.Context, mg resource.Managed) error {
@@ -126,9 +130,6 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 		}
 	}
 
-	// Crossplane's retries slow to one a minute, which spares the REST quota during a lasting fault.
-	queue := s.ForControllerRuntime()
-	queue.CacheSyncTimeout = s.CacheSyncTimeout
 	b := ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(queue).
 		For(k.object, builder.WithPredicates(resource.DesiredStateChanged()))
 	for _, o := range []client.Object{&v1alpha1.ProviderConfig{}, &v1alpha1.ClusterProviderConfig{}} {
