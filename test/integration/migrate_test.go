@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -116,13 +117,12 @@ func TestMigrateRefusesABrokenFile(t *testing.T) {
 // and its scale set is deleted with it.
 func TestCutOverLosesNoJob(t *testing.T) {
 	t.Parallel()
-	h := env.Test(t, harness.SiteOptions{Simulator: githubsim.Options{StrandJobs: true}})
+	h := env.Test(t, harness.SiteOptions{Simulator: githubsim.Options{StrandJobs: true, AssignmentTimeout: 20 * time.Second}})
 	arc := h.ScaleSet("arc")
 	arc.Spec.ForProvider.Name = "linux"
 	h.Create(arc)
 	h.WaitReady(arc)
-	onARC := h.HoldJobs(2, "linux")
-	all := onARC
+	all := h.HoldJobs(2, "linux")
 	traffic := func() {
 		all = append(all, h.GitHub.QueueN(2, githubsim.JobSpec{Scope: h.Scope, Labels: []string{"linux"}})...)
 	}
@@ -137,6 +137,11 @@ func TestCutOverLosesNoJob(t *testing.T) {
 
 	h.Update(arc, func() { arc.Spec.ForProvider.MaxRunners = new(int32(0)) })
 	traffic()
+	h.Eventually("GitHub knows that ARC has no room", func(context.Context) error {
+		old, _ := h.GitHub.ScaleSet(int(arc.Status.AtProvider.ID))
+		return harness.Equal(0, old.Capacity)
+	})
+	// A job that ARC was given but has no runner for moves once GitHub withdraws it.
 	h.GitHub.FinishAll()
 	h.WaitJobs(githubsim.JobFinished, all...)
 	throughout := h.HoldJobs(1, "linux")
