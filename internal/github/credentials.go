@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/golang-jwt/jwt/v4"
 )
@@ -96,11 +97,7 @@ func normaliseKey(text string) (string, error) {
 
 // CleanValue strips what editors and shells leave around a value: a byte order mark, white space and quotes.
 func CleanValue(b []byte) string {
-	v := strings.TrimSpace(strings.TrimPrefix(string(b), "\ufeff"))
-	if len(v) >= 2 && v[0] == v[len(v)-1] && (v[0] == '"' || v[0] == '\'') {
-		v = strings.TrimSpace(v[1 : len(v)-1])
-	}
-	return v
+	return strings.TrimFunc(string(b), func(r rune) bool { return r == '\ufeff' || r == '"' || r == '\'' || unicode.IsSpace(r) })
 }
 
 // Data returns the Secret data from which ParseCredentials yields c.

@@ -1,0 +1,95 @@
+package github
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+)
+
+func (f *fixture) open() *Session {
+	f.Helper()
+	s, err := f.OpenSession(f.Context(), f.set, "test")
+	f.must(err)
+	return s
+}
+
+func TestSessionOfACrashedProcessIsClosedByID(t *testing.T) {
+	f := newFixture(t, Options{}, githubsim.Options{})
+	left := f.open()
+	_, err := f.OpenSession(t.Context(), f.set, "successor")
+	f.equal(v1alpha1.ReasonSessionConflict, fault.Reason(err))
+	f.must(f.CloseSession(t.Context(), f.set, left.ID))
+	f.must(f.CloseSession(t.Context(), f.set, left.ID))
+	f.open()
+}
+
+func TestSessionWithoutAQueueIsClosed(t *testing.T) {
+	f := newFixture(t, Options{}, githubsim.Options{})
+	f.inject(githubsim.CallCreateSession, githubsim.EmptyQueueURL())
+	_, err := f.OpenSession(t.Context(), f.set, "test")
+	f.equal([]any{v1alpha1.ReasonGitHubError, 0}, []any{fault.Reason(err), f.sim.Ledger().Sessions.Live})
+}
+
+func TestPollOutlastsTheDeadlineOfOtherCalls(t *testing.T) {
+	f := newFixture(t, Options{Timeout: 2 * time.Second}, githubsim.Options{PollHold: 2500 * time.Millisecond})
+	m, err := f.open().Poll(t.Context(), 0, 1)
+	f.must(err)
+	f.equal(true, m == nil)
+}
+
+func TestMessageComesAgainUntilAcknowledged(t *testing.T) {
+	f := newFixture(t, Options{}, githubsim.Options{RequireAcquire: true})
+	s := f.open()
+	job := f.sim.Queue(githubsim.JobSpec{Scope: "acme", Labels: []string{"linux"}})
+	var m *Message
+	for range 2 {
+		f.sim.ExpireQueueTokens()
+		var err error
+		m, err = s.Poll(t.Context(), 0, 1)
+		f.must(err)
+		f.equal([]int64{int64(job)}, m.Offered)
+	}
+	f.must(s.Acknowledge(t.Context(), m.ID))
+	won, err := s.Acquire(t.Context(), m.Offered)
+	f.must(err)
+	m, err = s.Poll(t.Context(), 0, 1)
+	f.must(err)
+	f.equal([]int{1, 1, 0}, []int{won, int(m.Statistics.AssignedJobs), len(m.Offered)})
+
+	f.sim.ExpireSession(int(f.set))
+	_, err = s.Poll(t.Context(), m.ID, 1)
+	f.equal(true, errors.Is(err, ErrSessionLost))
+}
+
+func TestUnreadableMessageCanBeAcknowledged(t *testing.T) {
+	for name, body := range map[string]string{
+		"UnknownType": `{"messageId":7,"messageType":"Other","statistics":{"totalAssignedJobs":3}}`,
+		"BrokenJob":   `{"messageId":7,"messageType":"RunnerScaleSetJobMessages","statistics":{"totalAssignedJobs":3},"body":"[{\"messageType\":\"JobStarted\",\"runnerId\":\"x\"}]"}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, Options{}, githubsim.Options{})
+			f.inject(githubsim.CallPoll, githubsim.Respond(http.StatusOK, body, nil))
+			m, err := f.open().Poll(t.Context(), 0, 1)
+			f.must(err)
+			f.equal(&Message{ID: 7, Statistics: &v1alpha1.Statistics{ScaleSetID: f.set, AssignedJobs: 3}}, m)
+		})
+	}
+}
+
+func TestNoProxy(t *testing.T) {
+	for entry, want := range map[string]bool{
+		"*": true, "git.acme.test": true, "ACME.test": true, ".acme.test": true, "*.acme.test": true, "x, acme.test:443": true,
+		"": false, "me.test": false, "acme.test:8443": false, "10.0.0.0/8": false,
+	} {
+		proxy, err := Network{HTTPSProxy: "http://proxy:3128", NoProxy: entry}.proxyFor(&url.URL{Scheme: "https", Host: "git.acme.test"})
+		if err != nil || (proxy == nil) != want {
+			t.Errorf("noProxy %q: want a direct connection: %t; got %v, %v", entry, want, proxy, err)
+		}
+	}
+}
