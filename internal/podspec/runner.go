@@ -24,7 +24,8 @@ const (
 	defaultRunnerCommand = "/home/runner/run.sh"
 	defaultCAMountPath   = "/usr/local/share/ca-certificates"
 
-	caVolume = "github-server-tls-cert"
+	// caVolume differs from ARC's name, which hand-written templates use for a bundle of their own.
+	caVolume = "gha-ca"
 	caFile   = "github-server-ca.crt"
 
 	annotationNetwork = v1alpha1.KeyPrefix + "network"
@@ -64,6 +65,8 @@ type Runner struct {
 	Group    string
 	Template *runtime.RawExtension
 	Mode     v1alpha1.ContainerMode
+	// Protect extends the protection of busy runners to their job pods.
+	Protect bool
 
 	Network github.Network
 	// NetworkDigest changes with Network, so that idle runners are replaced.
@@ -125,7 +128,8 @@ func (r Runner) completeRunner(pod *corev1.PodSpec) error {
 	}
 	runner := find(pod.Containers, RunnerContainer)
 	runner.Image = cmp.Or(runner.Image, defaultRunnerImage)
-	if len(runner.Command) == 0 && len(runner.Args) == 0 {
+	// An empty list, unlike an absent one, asks for the image's own entry point.
+	if runner.Command == nil && len(runner.Args) == 0 {
 		runner.Command = []string{defaultRunnerCommand}
 	}
 	return nil
