@@ -21,6 +21,7 @@ import (
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
 )
 
 // A meteredSet is a ready ScaleSet named linux, and the processes that serve its series.
@@ -213,4 +214,45 @@ func TestMetricLabelsAreBounded(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The alerts rely on these values.
+func TestMetricsShowFaults(t *testing.T) {
+	t.Parallel()
+	m := startMeteredSet(t, v1alpha1.ListenerEmbedded, func(*v1alpha1.ScaleSetParameters) {})
+	m.Script(node.Runners(node.Behaviour{Exit: new(1)}))
+	m.Update(m.set, func() { m.set.Spec.ForProvider.MinRunners = new(int32(3)) })
+	m.waitMetrics("failed runners are counted", func(got cluster.Metrics) error {
+		return harness.Equal(true, got.Sum("gha_controller_failed_ephemeral_runners", nil) >= 3)
+	})
+
+	m.Delete(m.Secret())
+	m.waitMetrics("the set is not ready, in one series with the reason", func(got cluster.Metrics) error {
+		const ready = "gha_scale_set_ready"
+		return harness.Equal(
+			map[string]int{"value": 0, "series": 1, "with the reason": 1},
+			map[string]int{
+				"value": int(got.Sum(ready, nil)), "series": len(got.Series(ready, nil)),
+				"with the reason": len(got.Series(ready, map[string]string{"reason": string(v1alpha1.ReasonSecretNotFound)})),
+			},
+		)
+	})
+	m.Create(m.Secret())
+}
+
+// What stayed behind in the provider would be counted beside the dedicated listener's series.
+func TestMetricsLeaveWithTheListener(t *testing.T) {
+	t.Parallel()
+	m := startMeteredSet(t, v1alpha1.ListenerEmbedded, func(*v1alpha1.ScaleSetParameters) {})
+	m.RunJobs(1, "linux")
+	m.waitMetrics("the job is counted", func(got cluster.Metrics) error {
+		return harness.Equal(1.0, got.Sum("gha_started_jobs_total", nil))
+	})
+	m.Update(m.set, func() { m.set.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated })
+	m.waitMetrics("the provider serves only its own series", func(got cluster.Metrics) error {
+		return harness.Equal([]string{
+			"gha_controller_failed_ephemeral_runners", "gha_controller_pending_ephemeral_runners",
+			"gha_controller_running_ephemeral_runners", "gha_controller_running_listeners", "gha_scale_set_ready",
+		}, slices.Sorted(maps.Keys(got)))
+	})
 }
