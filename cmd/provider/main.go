@@ -10,18 +10,21 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/version"
 )
 
-func main() {
+func main() { kingpin.MustParse(newApp().Parse(os.Args[1:])) }
+
+func newApp() *kingpin.Application {
 	app := kingpin.New("provider", "Runs GitHub Actions runner scale sets as a Crossplane provider.").Version(version.Version)
 	addProvider(app)
 	addListener(app)
 	addMigrate(app)
-	kingpin.MustParse(app.Parse(os.Args[1:]))
+	return app
 }
 
 // common holds the flags of both the provider and a dedicated listener.
@@ -64,5 +67,7 @@ func restConfig() (*rest.Config, error) {
 	}
 	// The API server's own priority and fairness protects it better than a limit here could.
 	cfg.QPS, cfg.UserAgent = -1, "provider-gha/"+version.Version
+	// The names of Crossplane's own finalizers draw a warning each time one is added.
+	cfg.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	return cfg, nil
 }

@@ -1,0 +1,64 @@
+package scaleset
+
+import (
+	"testing"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/config"
+	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/github"
+)
+
+func TestDecide(t *testing.T) {
+	const created, adopted, pending, conflict = v1alpha1.OwnershipCreated, v1alpha1.OwnershipAdopted, v1alpha1.OwnershipPending, v1alpha1.OwnershipConflict
+	set := func(id int64, name string, labels ...string) *github.ScaleSet {
+		return &github.ScaleSet{ID: id, Name: name, Group: github.DefaultGroup, Labels: append(labels, name)}
+	}
+	type result struct {
+		Ownership v1alpha1.Ownership
+		Step      step
+		Refusal   xpv2.ConditionReason
+	}
+	cases := map[string]struct {
+		// had is the right to scale set 1.
+		had    v1alpha1.Ownership
+		found  *github.ScaleSet
+		route  route
+		forbid bool
+		want   result
+	}{
+		"New":                      {want: result{Step: stepCreate}},
+		"Vanished":                 {had: created, want: result{Step: stepCreate}},
+		"Held":                     {had: created, found: set(1, "linux", "LINUX"), route: byExternalName, forbid: true, want: result{created, stepKeep, ""}},
+		"Renamed":                  {had: adopted, found: set(1, "old"), route: byRecordedID, want: result{adopted, stepUpdate, ""}},
+		"ExtraLabel":               {had: created, found: set(1, "linux", "x64"), route: byExternalName, want: result{created, stepUpdate, ""}},
+		"FirstSight":               {found: set(1, "linux"), want: result{Step: stepProbe}},
+		"FirstSightForbidden":      {found: set(1, "linux"), forbid: true, want: result{"", stepProbe, v1alpha1.ReasonNotAllowed}},
+		"ReplacedBySomeoneElse":    {had: created, found: set(2, "linux"), want: result{Step: stepProbe}},
+		"OwnCreateWithoutAnAnswer": {had: pending, found: set(2, "linux"), route: byPendingName, forbid: true, want: result{pending, stepProbe, ""}},
+		"ConflictLasts":            {had: conflict, found: set(1, "linux"), want: result{conflict, stepKeep, v1alpha1.ReasonScaleSetConflict}},
+		"ConflictEndsWithTheOther": {had: conflict, want: result{Step: stepCreate}},
+		"ImportEndsAConflict":      {had: conflict, found: set(1, "linux"), route: byExternalName, want: result{adopted, stepKeep, ""}},
+		"ImportIgnoresCase":        {found: set(1, "Linux"), route: byExternalName, want: result{adopted, stepUpdate, ""}},
+		"ImportOfAnotherName":      {had: created, found: set(2, "windows"), route: byExternalName, want: result{created, stepKeep, v1alpha1.ReasonImportMismatch}},
+		"ImportForbidden":          {found: set(2, "windows"), route: byExternalName, forbid: true, want: result{"", stepKeep, v1alpha1.ReasonNotAllowed}},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			ownership, step, err := decide(
+				&v1alpha1.ScaleSetObservation{ID: 1, Ownership: tc.had},
+				remote{found: tc.found, route: tc.route, want: *set(0, "linux")},
+				&config.Config{Limits: v1alpha1.Limits{ForbidAdoption: tc.forbid}})
+			got := result{Ownership: ownership, Step: step}
+			if err != nil {
+				got.Refusal = fault.Reason(err)
+			}
+			if diff := cmp.Diff(tc.want, got); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}
