@@ -123,7 +123,8 @@ func (r *report) remember(e event) bool {
 
 func (r *report) add(e v1alpha1.JobEvent) {
 	jobs := slices.DeleteFunc(r.want.Jobs, func(have v1alpha1.JobEvent) bool { return have.Runner == e.Runner })
-	r.want.Jobs = append(jobs[max(0, len(jobs)+1-keptJobs):], e)
+	jobs = append(jobs, e)
+	r.want.Jobs = jobs[max(0, len(jobs)-keptJobs):]
 }
 
 func (r *report) flush(ctx context.Context) error {

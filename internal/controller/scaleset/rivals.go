@@ -71,8 +71,7 @@ func (p *pass) checkRivals(ctx context.Context, r remote, taking bool) error {
 func (p *pass) losesTo(ctx context.Context, other *parent.ScaleSet, r remote) bool {
 	seen, theirs, scope := p.set.Observed, other.Observed, p.github.Scope().String()
 	if !mayHold(theirs) {
-		// One that has been looked at, and holds nothing, is not waited for.
-		return theirs.Reason == "" && !mayHold(seen) && older(other, p.set) && !other.Deleted() && !other.Observing() && p.scopeOf(ctx, other) == scope
+		return p.waitsFor(ctx, other)
 	}
 	if theirs.URL != scope || p.distrusts(other) {
 		return false
@@ -87,6 +86,12 @@ func (p *pass) losesTo(ctx context.Context, other *parent.ScaleSet, r remote) bo
 		return false
 	}
 	return identity(theirs.RunnerGroup, theirs.Name) == identity(r.want.Group.Name, r.want.Name) || r.found != nil && theirs.ID == r.found.ID
+}
+
+// waitsFor reports whether other, which holds nothing, is older and has yet to have its turn.
+func (p *pass) waitsFor(ctx context.Context, other *parent.ScaleSet) bool {
+	return other.Observed.Reason == "" && !mayHold(p.set.Observed) && older(other, p.set) &&
+		!other.Deleted() && !other.Observing() && p.scopeOf(ctx, other) == p.github.Scope().String()
 }
 
 // distrusts reports whether other's record could be made up, to take a scale set from the one that holds
