@@ -1,0 +1,205 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+const (
+	githubLatency = 50 * time.Millisecond
+	// parallel is how many calls the floor and the set-up make at once.
+	parallel = 32
+	// patience bounds each wait.
+	patience = 10 * time.Minute
+	// quiet outlasts any write that the provider puts off.
+	quiet = 2500 * time.Millisecond
+)
+
+// A rig is the cluster and provider of one run.
+type rig struct {
+	*harness.Env
+	// floorFirst alternates between runs, so that neither side always finds the warmer cluster.
+	floorFirst bool
+
+	budget int
+	// pprof is the provider's profiling address, and profiles their directory. Both may be empty.
+	pprof, profiles string
+
+	sites      []*harness.Site
+	life       context.Context // Background work outlives the calls that start it.
+	cancel     context.CancelCauseFunc
+	background sync.WaitGroup
+}
+
+func startRig(ctx context.Context, s scenario, o options, run int) (_ *rig, err error) {
+	r := &rig{floorFirst: run%2 == 0, budget: cmp.Or(s.budget, githubsim.GitHubRegistrationLimit)}
+	var flags []string
+	if s.budget != 0 {
+		flags = append(flags, "--registration-budget="+strconv.Itoa(s.budget))
+	}
+	if o.profile {
+		dir := filepath.Join(o.out, "profiles", fmt.Sprintf("%s-%d", s.name, run+1))
+		if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755), cluster.FreeAddresses(&r.pprof)); err != nil {
+			return nil, err
+		}
+		r.profiles, flags = dir, append(flags, "--pprof-bind-address="+r.pprof)
+	}
+	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, Provider: cluster.ProviderOptions{Args: flags}}); err != nil {
+		return nil, err
+	}
+	r.life, r.cancel = context.WithCancelCause(ctx)
+	if o.profile {
+		r.background.Go(r.profile)
+	}
+	return r, nil
+}
+
+func (r *rig) stop() error {
+	r.cancel(nil)
+	r.background.Wait()
+	err := r.Stop()
+	for _, s := range r.sites {
+		s.GitHub.Close()
+	}
+	return err
+}
+
+// profile saves the provider's profiles slice by slice, for go tool pprof to add up.
+func (r *rig) profile() {
+	for i := 1; r.life.Err() == nil; i++ {
+		for name, path := range map[string]string{"cpu": "profile?seconds=3", "heap": "heap"} {
+			body, err := cluster.Get(r.life, r.pprof, "/debug/pprof/"+path)
+			if err != nil {
+				_ = sleep(r.life, 200*time.Millisecond) // The provider is restarting.
+			} else if err := os.WriteFile(filepath.Join(r.profiles, fmt.Sprintf("%s-%03d.prof", name, i)), []byte(body), 0o644); err != nil {
+				progress("  cannot save a profile: %v", err)
+			}
+		}
+	}
+}
+
+// site returns a new namespace with a GitHub of its own.
+func (r *rig) site(ctx context.Context, name string) (*harness.Site, error) {
+	s, err := r.NewSite(ctx, name, harness.SiteOptions{Simulator: githubsim.Options{Latency: githubLatency, RegistrationLimit: r.budget}})
+	if err == nil {
+		r.sites = append(r.sites, s)
+	}
+	return s, err
+}
+
+func (r *rig) usage() (usage, error) { return usageOf(r.Provider.Process().PID()) }
+
+// counted keeps the writes of the provider, and of the floor, which borrows its service account.
+func counted(a *cluster.Audit) (cluster.Writes, error) {
+	writes, err := a.Writes()
+	return writes.Where(func(w cluster.Write) bool { return w.User == cluster.UserProvider && w.Resource != "leases" }), err
+}
+
+// settle waits until there has been no counted write for a while.
+func (r *rig) settle(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for last := time.Now(); time.Since(last) < quiet; {
+		audit, err := r.Audit()
+		if err != nil {
+			return err
+		}
+		if err := sleep(ctx, quiet-time.Since(last)); err != nil {
+			return fmt.Errorf("waiting for the writes to end: %w", err)
+		}
+		writes, err := counted(audit)
+		if err != nil {
+			return err
+		}
+		if len(writes) > 0 {
+			last = writes[len(writes)-1].Time
+		}
+	}
+	return nil
+}
+
+// writesDuring counts what f causes, including writes that come after it has returned.
+func (r *rig) writesDuring(ctx context.Context, what string, f func() error) (int, error) {
+	audit, err := r.Audit()
+	if err != nil {
+		return 0, err
+	}
+	if err := f(); err != nil {
+		return 0, err
+	}
+	if err := r.settle(ctx); err != nil {
+		return 0, err
+	}
+	writes, err := counted(audit)
+	progress("  %s: %d writes%s", what, len(writes), breakDown(writes))
+	return len(writes), err
+}
+
+func breakDown(writes cluster.Writes) string {
+	counts := map[string]int{}
+	for kind, n := range writes.Count() {
+		counts[kind.Verb+" "+kind.Resource] += n
+	}
+	var b strings.Builder
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Fprintf(&b, ", %d %s", counts[kind], kind)
+	}
+	return b.String()
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// until waits for a condition that is cheap to check.
+func until(ctx context.Context, what string, holds func() bool) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for !holds() {
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
+			return fmt.Errorf("waiting for %s: %w", what, err)
+		}
+	}
+	return nil
+}
+
+// each calls f for 0 to n-1, in parallel.
+func each(ctx context.Context, n int, f func(context.Context, int) error) error {
+	g, group := errgroup.WithContext(ctx)
+	g.SetLimit(parallel)
+	for i := 0; i < n && group.Err() == nil; i++ {
+		g.Go(func() error { return f(group, i) })
+	}
+	return cmp.Or(g.Wait(), ctx.Err())
+}
+
+// steps runs functions in order, up to the first that fails.
+func steps(fs ...func() error) error {
+	for _, f := range fs {
+		if err := f(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

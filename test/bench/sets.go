@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+const (
+	// idleWindow holds a poll of every ScaleSet: one minute, and its jitter.
+	idleWindow = 66 * time.Second
+	// unrelatedObjects is the number of pods, and of Secrets.
+	unrelatedObjects = 10_000
+	// memoryNoise, in MiB, is how much two starts of one provider differ.
+	memoryNoise = 3
+)
+
+// idleSets creates n ScaleSets that share a namespace and a credential, and waits until all is quiet.
+func (r *rig) idleSets(ctx context.Context, n int) (*harness.Site, error) {
+	site, err := r.site(ctx, "idle")
+	if err != nil {
+		return nil, err
+	}
+	_, err = r.writesDuring(ctx, fmt.Sprintf("creating %d sets", n), func() error {
+		err := each(ctx, n, func(ctx context.Context, i int) error {
+			return r.Client.Create(ctx, site.ScaleSet("set-"+strconv.Itoa(i)))
+		})
+		if err != nil {
+			return err
+		}
+		return until(ctx, "every set to listen", func() bool { return site.GitHub.Ledger().Sessions.Live == n })
+	})
+	if err != nil {
+		return nil, err
+	}
+	return site, r.allReady(ctx)
+}
+
+func (r *rig) allReady(ctx context.Context) error {
+	var sets v1alpha1.ScaleSetList
+	if err := r.Client.List(ctx, &sets); err != nil {
+		return err
+	}
+	for _, set := range sets.Items {
+		if ready := set.GetCondition(xpv2.TypeReady); ready.Status != corev1.ConditionTrue {
+			return fmt.Errorf("ScaleSet %s is not Ready: %s", set.Name, ready.Message)
+		}
+	}
+	return nil
+}
+
+// highestPSS watches the provider's memory for a while.
+func (r *rig) highestPSS(ctx context.Context, d time.Duration) (highest float64, err error) {
+	for end := time.Now().Add(d); err == nil && time.Now().Before(end); {
+		var u usage
+		err = steps(func() error { return sleep(ctx, time.Second) }, func() (err error) { u, err = r.usage(); return err })
+		highest = max(highest, u.pss)
+	}
+	return highest, err
+}
+
+// restart returns the time from SIGTERM until each of the sets has a new session and a poll waiting.
+func (r *rig) restart(ctx context.Context, github *githubsim.Server, sets int) (time.Duration, error) {
+	opened, stoppedAt := github.Ledger().Sessions.Opened, time.Now()
+	if err := r.Provider.Restart(ctx); err != nil {
+		return 0, err
+	}
+	err := until(ctx, "every set to listen again", func() bool {
+		l := github.Ledger()
+		return l.Sessions.Opened >= opened+sets && l.Sessions.Live == sets && l.Polls >= sets
+	})
+	return time.Since(stoppedAt), err
+}
+
+func idle(ctx context.Context, r *rig) ([]sample, error) {
+	if _, err := r.idleSets(ctx, 50); err != nil {
+		return nil, err
+	}
+	var memory float64
+	began := time.Now()
+	writes, err := r.writesDuring(ctx, "idle", func() (err error) { memory, err = r.highestPSS(ctx, idleWindow-quiet); return err })
+	if err != nil {
+		return nil, err
+	}
+	minutes := time.Since(began).Minutes()
+	var pods corev1.PodList
+	if err := r.Client.List(ctx, &pods); err != nil {
+		return nil, err
+	}
+	return []sample{
+		measure{"50 idle sets: pods, the provider's included", "", atMost(1)}.is(float64(len(r.Providers()) + len(pods.Items))),
+		measure{"50 idle sets: memory (PSS)", "MiB", atMost(100)}.is(memory),
+		measure{"50 idle sets: writes a minute", "", atMost(0)}.is(float64(writes) / minutes),
+	}, r.allReady(ctx)
+}
+
+func manySets(ctx context.Context, r *rig) ([]sample, error) {
+	const sets = 1000
+	site, err := r.idleSets(ctx, sets)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		before, after float64
+		took          time.Duration
+	)
+	if before, err = r.highestPSS(ctx, 5*time.Second); err != nil {
+		return nil, err
+	}
+	_, err = r.writesDuring(ctx, "restarting", func() error {
+		return steps(
+			func() (err error) { took, err = r.restart(ctx, site.GitHub, sets); return err },
+			func() (err error) { after, err = r.highestPSS(ctx, 20*time.Second); return err },
+		)
+	})
+	if err != nil {
+		return nil, err
+	}
+	progress("  memory: %.0f MiB before the restart, %.0f MiB after", before, after)
+	return []sample{
+		measure{"1,000 idle sets: memory (PSS)", "MiB", atMost(300)}.is(max(before, after)),
+		measure{"1,000 idle sets: SIGTERM until all listen again", "s", atMost(30)}.is(took.Seconds()),
+	}, r.allReady(ctx)
+}
+
+// unrelated compares two starts of the provider, the second of which finds its namespace full.
+func unrelated(ctx context.Context, r *rig) ([]sample, error) {
+	site, err := r.idleSets(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	var before, after float64
+	restartInto := func(memory *float64) func() error {
+		return func() (err error) {
+			if _, err = r.restart(ctx, site.GitHub, 1); err == nil {
+				*memory, err = r.highestPSS(ctx, 3*time.Second)
+			}
+			return err
+		}
+	}
+	fill := func() error {
+		return each(ctx, unrelatedObjects, func(ctx context.Context, i int) error { return addUnrelated(ctx, site, i) })
+	}
+	if err := steps(restartInto(&before), fill, restartInto(&after)); err != nil {
+		return nil, err
+	}
+	progress("  memory: %.1f MiB without them, %.1f MiB with", before, after)
+	return []sample{measure{"10,000 unrelated pods and Secrets each: memory added", "MiB", atMost(memoryNoise)}.is(after - before)}, nil
+}
+
+func addUnrelated(ctx context.Context, site *harness.Site, i int) error {
+	meta := metav1.ObjectMeta{Namespace: site.Namespace, Name: "unrelated-" + strconv.Itoa(i), Labels: map[string]string{"app": "web"}}
+	if err := site.Client.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: map[string][]byte{"key": make([]byte, 1024)}}); err != nil {
+		return err
+	}
+	// The stand-in node leaves another node's pods alone.
+	return site.Client.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{NodeName: "elsewhere", Containers: []corev1.Container{{Name: "web", Image: "web"}}}})
+}
