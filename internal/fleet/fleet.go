@@ -36,6 +36,8 @@ type Fleet struct {
 	exits map[string]*exit
 
 	registering, admitting, booting trouble
+	// asking is the trouble of removals and look-ups on GitHub.
+	asking trouble
 	// limit is reported until limitedUntil, so that a budget that refills bit by bit does not flap the condition.
 	limit        error
 	limitedUntil time.Time

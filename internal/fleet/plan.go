@@ -68,6 +68,10 @@ type Plan struct {
 type pass struct {
 	*Fleet
 	now, wake time.Time
+	// crowded is true if demand goes unmet because runners that wait to be removed fill the maximum.
+	crowded bool
+	// retried is true once a call that failed has been queued again.
+	retried bool
 }
 
 // due reports whether t has come, and otherwise arranges for another pass then.
@@ -183,10 +187,11 @@ func (p *pass) balance() (target, shortfall int) {
 	if stats == nil || p.in.Drain {
 		return 0, 0
 	}
-	var available, busy, refused, slots int
+	var available, busy, refused, slots, unremoved int
 	var removable []*runner
 	for _, r := range p.runners {
 		slots += count(r.holdsSlot(p.now))
+		unremoved += count(r.holdsSlot(p.now) && r.retiring && r.failures > 0 && !r.available(p.now))
 		switch {
 		case r.available(p.now):
 			available++
@@ -208,7 +213,9 @@ func (p *pass) balance() (target, shortfall int) {
 	}
 	p.shed(removable, len(removable)+busy-keep)
 	// A job whose runner has just exited is still in the counts.
-	return target, min(target-available-busy-len(p.exits), p.in.Bounds.Max-slots)
+	lacking, room := target-available-busy-len(p.exits), p.in.Bounds.Max-slots
+	p.crowded = lacking > 0 && room <= 0 && available == 0 && unremoved > 0
+	return target, min(lacking, room)
 }
 
 // shed retires the surplus once it has lasted a moment, those first that are furthest from taking a job.
@@ -249,7 +256,22 @@ func (p *pass) enqueue(r *runner) {
 	default:
 		lane = LaneAudit
 	}
-	p.queues[lane] = append(p.queues[lane], r)
+	if lane == LaneStart || p.mayAsk(r) {
+		p.queues[lane] = append(p.queues[lane], r)
+	}
+}
+
+// mayAsk lets one runner at a time repeat a call while GitHub fails them all, or an outage would meet a
+// storm that grows with the fleet.
+func (p *pass) mayAsk(r *runner) bool {
+	if !r.unanswered || p.asking.failures == 0 || p.givesUp(r, p.now) || r.pod.needsDeleting() && r.state.phase == phaseEnded {
+		return true
+	}
+	if p.retried || !p.due(p.asking.until) {
+		return false
+	}
+	p.retried = true
+	return true
 }
 
 func (r *runner) owesCall() bool {

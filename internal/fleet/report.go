@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
@@ -70,5 +71,9 @@ func (p *pass) blocked() error {
 	if !p.due(p.limitedUntil) {
 		limited = p.limit
 	}
-	return cmp.Or(limited, p.registering.after(degradeAfter), p.admitting.after(admitAfter), p.booting.after(bootAfter))
+	var crowded error
+	if err := p.asking.after(degradeAfter); err != nil && p.crowded {
+		crowded = fmt.Errorf("maxRunners is reached by runners that cannot be deregistered: %w", err)
+	}
+	return cmp.Or(limited, p.registering.after(degradeAfter), p.admitting.after(admitAfter), p.booting.after(bootAfter), crowded)
 }

@@ -80,6 +80,9 @@ type runner struct {
 	// stranded is true for a busy runner whose scale set is gone. It is left to exit by itself.
 	stranded bool
 
+	// unanswered is true if GitHub failed its latest removal or look-up.
+	unanswered bool
+
 	working, marking          bool
 	failures                  int
 	retryAt, verifyAt, markAt time.Time

@@ -138,19 +138,27 @@ func (f *Fleet) start(r *runner, now time.Time) Task {
 
 func (f *Fleet) task(action Action, r *runner, now time.Time) Task {
 	r.working = r.working || action != Mark
+	if a := &f.asking; r.unanswered && a.failures > 0 && action != Mark {
+		a.until = now.Add(pace.Delay(a.failures + 1))
+	}
 	describe := func(o *object) Object {
 		return Object{UID: o.uid, Tried: o.tried, Delete: o.needsDeleting(), Adopt: f.disowned(o)}
 	}
 	// A pod that has left the cache may only have lost its labels, and one past its deadline may be on
 	// a node that is cut off: only GitHub can tell that their jobs are over.
 	ended := r.pod.seen && r.state.phase == phaseEnded
-	giveUp := f.in.Force || f.in.GiveUp && (!r.live(now) || r.state.trouble != nil)
+	giveUp := f.givesUp(r, now)
 	return Task{
 		Action: action, Name: r.name, Set: r.set, Secret: describe(&r.secret), Pod: describe(&r.pod),
 		Registration: github.Registration{ID: r.id, JITConfig: r.jitConfig}, Deregistered: r.registration == registrationGone,
 		Harmless: ended || giveUp, GiveUp: giveUp, Sweep: r.sweep != "",
 		Busy: r.hasJob(now), Job: r.job, revision: r.revision,
 	}
+}
+
+// givesUp reports whether r is to go even if GitHub does not confirm its removal.
+func (f *Fleet) givesUp(r *runner, now time.Time) bool {
+	return f.in.Force || f.in.GiveUp && (!r.live(now) || r.state.trouble != nil)
 }
 
 // Done takes a task's outcome.
@@ -170,9 +178,15 @@ func (f *Fleet) Done(t Task, o Outcome, now time.Time) {
 		f.started(r, t, o, now)
 	case t.Action == Verify:
 		r.working = false
+		f.asked(r, o.Err, now)
 		f.verified(r, o, now)
 	default:
 		r.working = false
+		if o.Deregistered || errors.Is(o.Err, github.ErrRunnerBusy) {
+			f.asked(r, nil, now)
+		} else {
+			f.asked(r, o.Err, now)
+		}
 		f.retired(r, t, o, now)
 	}
 }

@@ -65,3 +65,16 @@ func (f *Fleet) failedToBoot(name string, born time.Time, why *fault.Error, now 
 	}
 	b.fail(why, born, now)
 }
+
+// asked takes how GitHub met a removal or look-up of r.
+func (f *Fleet) asked(r *runner, err error, now time.Time) {
+	if err == nil {
+		r.unanswered, f.asking = false, trouble{}
+		return
+	}
+	if r.unanswered {
+		f.asking.until = now // A retry's failure always counts.
+	}
+	r.unanswered = true
+	f.asking.fail(err, r.born, now)
+}
