@@ -29,6 +29,8 @@ type ScaleSet struct {
 	Labels []string
 	// Statistics is nil if GitHub sent none.
 	Statistics *v1alpha1.Statistics
+	// Offers is the number of jobs that wait to be acquired.
+	Offers int
 }
 
 // Group finds a runner group by name.
@@ -141,6 +143,7 @@ func fromLibrary(s *scaleset.RunnerScaleSet) *ScaleSet {
 		Name:       s.Name,
 		Group:      Group{ID: int64(s.RunnerGroupID), Name: s.RunnerGroupName},
 		Statistics: statistics(int64(s.ID), s.Statistics),
+		Offers:     offers(s.Statistics),
 	}
 	for _, label := range s.Labels {
 		out.Labels = append(out.Labels, label.Name)
@@ -161,6 +164,13 @@ func statistics(set int64, s *scaleset.RunnerScaleSetStatistic) *v1alpha1.Statis
 		BusyRunners:       count(s.TotalBusyRunners),
 		IdleRunners:       count(s.TotalIdleRunners),
 	}
+}
+
+func offers(s *scaleset.RunnerScaleSetStatistic) int {
+	if s == nil {
+		return 0
+	}
+	return s.TotalAvailableJobs
 }
 
 // classifyMissingSet gives a 404 for a call on a scale set its own reason.

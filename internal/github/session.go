@@ -19,6 +19,8 @@ type Session struct {
 	ID string
 	// Statistics are the counts at its opening, or nil.
 	Statistics *v1alpha1.Statistics
+	// Offers is the number of jobs that waited to be acquired then.
+	Offers int
 
 	set     int64
 	client  *Client
@@ -29,6 +31,8 @@ type Session struct {
 type Message struct {
 	ID         int
 	Statistics *v1alpha1.Statistics
+	// Offers is the number of jobs that wait to be acquired, whichever message offered them.
+	Offers int
 	// Offered are the request ids of jobs that are assigned only once they are acquired.
 	Offered            []int64
 	Started, Completed []Job
@@ -52,7 +56,7 @@ func (c *Client) OpenSession(ctx context.Context, set int64, owner string) (*Ses
 			return err
 		}
 		opened := s.library.Session()
-		s.ID, s.Statistics = opened.SessionID.String(), statistics(set, opened.Statistics)
+		s.ID, s.Statistics, s.Offers = opened.SessionID.String(), statistics(set, opened.Statistics), offers(opened.Statistics)
 		if opened.MessageQueueURL == "" {
 			return errMalformed
 		}
@@ -112,12 +116,15 @@ func (s *Session) Poll(ctx context.Context, after, capacity int) (*Message, erro
 		if m := s.salvage(last); m != nil {
 			return m, nil
 		}
+		if s.library.Session().MessageQueueURL == "" {
+			return nil, ErrSessionLost // A refresh took its queue away.
+		}
 		return nil, sessionError(failure)
 	}
 	if got == nil {
 		return nil, nil
 	}
-	m := &Message{ID: got.MessageID, Statistics: statistics(s.set, got.Statistics)}
+	m := &Message{ID: got.MessageID, Statistics: statistics(s.set, got.Statistics), Offers: offers(got.Statistics)}
 	for _, j := range got.JobAvailableMessages {
 		m.Offered = append(m.Offered, j.RunnerRequestID)
 	}
@@ -140,7 +147,7 @@ func (s *Session) salvage(r reply) *Message {
 	if r.status != http.StatusOK || r.method != http.MethodGet || json.Unmarshal(r.body, &envelope) != nil || envelope.MessageID <= 0 {
 		return nil
 	}
-	return &Message{ID: envelope.MessageID, Statistics: statistics(s.set, envelope.Statistics)}
+	return &Message{ID: envelope.MessageID, Statistics: statistics(s.set, envelope.Statistics), Offers: offers(envelope.Statistics)}
 }
 
 // Acknowledge tells GitHub that a message was handled.
@@ -149,6 +156,37 @@ func (s *Session) Acknowledge(ctx context.Context, id int) error {
 		return s.library.DeleteMessage(ctx, id)
 	})
 	return orNil(failure)
+}
+
+// Offered returns the request ids of all jobs that wait to be acquired.
+func (s *Session) Offered(ctx context.Context) (ids []int64, err error) {
+	failure := s.client.do(ctx, "list the offered jobs", s.set, func(ctx context.Context, l *scaleset.Client) error {
+		// The library lacks this call, so its read of the scale set is sent one step further.
+		x := ctx.Value(callKey{}).(*call)
+		next := x.roundTrip
+		x.roundTrip = func(req *http.Request) (*http.Response, error) {
+			if req.Method == http.MethodGet {
+				req = req.Clone(req.Context())
+				req.URL = req.URL.JoinPath("acquirablejobs")
+			}
+			return next(req)
+		}
+		if _, err := l.GetRunnerScaleSetByID(ctx, int(s.set)); err != nil {
+			return err
+		}
+		var list struct {
+			Value []struct{ RunnerRequestID int64 }
+		}
+		err := json.Unmarshal(x.last.body, &list)
+		for _, j := range list.Value {
+			ids = append(ids, j.RunnerRequestID)
+		}
+		return err
+	})
+	if failure != nil && failure.Status == http.StatusNoContent {
+		return nil, nil
+	}
+	return ids, orNil(failure)
 }
 
 // Acquire asks for offered jobs, and returns how many it won.

@@ -20,6 +20,8 @@ const (
 	// heldPoll is how long a poll must go without failing before it is taken to be held by GitHub.
 	heldPoll     = time.Second
 	acquireBatch = 100
+	// hopelessPolls is how many polls in a row may fail, while GitHub answers other calls, before the session is replaced.
+	hopelessPolls = 6
 )
 
 // A session is a message session and the loop's place in it.
@@ -34,6 +36,10 @@ type session struct {
 	// acquired is the jobs won that the counts do not show yet.
 	acquired   int
 	acquireErr error
+	// recallAt is the earliest time at which offers are next listed.
+	recallAt time.Time
+	// failedPolls counts the polls that failed in a row.
+	failedPolls int
 }
 
 func (s *session) acknowledge(ctx context.Context) {
@@ -60,6 +66,9 @@ func (l *Loop) acquire(ctx context.Context) error {
 	s.acquireErr = nil
 	for {
 		room := l.capacity() - s.acquired - int(ptr.Deref(l.report.want.Statistics, v1alpha1.Statistics{}).AssignedJobs)
+		if room > 0 && l.missesOffers() {
+			l.recall(ctx)
+		}
 		n := min(room, len(l.report.offered), acquireBatch)
 		if n <= 0 {
 			return nil
@@ -73,9 +82,25 @@ func (l *Loop) acquire(ctx context.Context) error {
 			l.note(err)
 			return l.publish(ctx)
 		}
-		s.acquired += won
+		s.acquired, s.Offers = s.acquired+won, s.Offers-won
 		l.report.offered = l.report.offered[n:]
 	}
+}
+
+// missesOffers reports whether GitHub counts offers that no message has named, and it is time to ask for them.
+func (l *Loop) missesOffers() bool {
+	return len(l.report.offered) == 0 && l.session.Offers > 0 && !time.Now().Before(l.session.recallAt)
+}
+
+// recall lists the offers, since a job whose one message was lost would stay queued for ever.
+func (l *Loop) recall(ctx context.Context) {
+	s := l.session
+	s.Offers, s.recallAt = 0, time.Now().Add(l.options.Resync/2)
+	ids, err := s.Offered(ctx)
+	if err != nil {
+		l.options.Log.Debug("Cannot list the offered jobs", "error", err)
+	}
+	l.report.offer(ids)
 }
 
 type pollResult struct {
@@ -146,25 +171,33 @@ func (l *Loop) look(ctx context.Context) (again bool, err error) {
 	}
 	before := ptr.Deref(l.report.want.Statistics, v1alpha1.Statistics{})
 	l.count(set.Statistics)
-	s.countAt = time.Now().Add(backoff.Jitter(l.options.Resync))
+	s.Offers, s.countAt = set.Offers, time.Now().Add(backoff.Jitter(l.options.Resync))
 	l.healthy()
 	now := ptr.Deref(set.Statistics, before)
 	return now.AssignedJobs != before.AssignedJobs || now.RunningJobs != before.RunningJobs ||
-		len(l.report.offered) > 0 && int(now.AssignedJobs) < l.capacity(), nil
+		(len(l.report.offered) > 0 || l.missesOffers()) && int(now.AssignedJobs) < l.capacity(), nil
 }
 
 func (l *Loop) handle(ctx context.Context, r pollResult, started time.Time) error {
+	s, m := l.session, r.message
 	if r.err != nil {
+		// Not every dead session says so.
+		if s.failedPolls++; s.failedPolls >= hopelessPolls {
+			if _, err := l.in.Client.ScaleSet(ctx, s.set); err == nil {
+				l.closeSession(ctx)
+			}
+		}
 		return r.err
 	}
+	s.failedPolls = 0
 	l.healthy()
-	s, m := l.session, r.message
 	if m == nil {
 		backoff.Sleep(ctx, shortestPoll-time.Since(started))
 		return nil
 	}
 	if m.ID > s.newest {
 		l.count(m.Statistics)
+		s.Offers = m.Offers
 	} else {
 		l.count(nil) // The counts of a repeated or overtaken message are old.
 		if m.ID == s.after {
