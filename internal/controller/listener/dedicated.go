@@ -23,7 +23,10 @@ import (
 	"github.com/provider-gha/provider-gha/internal/podspec"
 )
 
-const annotationSettingsVersion = v1alpha1.KeyPrefix + "settings-version"
+const (
+	annotationSettingsVersion = v1alpha1.KeyPrefix + "settings-version"
+	annotationAccountUID      = v1alpha1.KeyPrefix + "service-account-uid"
+)
 
 // deployed is what was last written for a dedicated listener. The API server fills in defaults, so a
 // Deployment cannot be compared with what is wanted; its generation tells whether someone edited it.
@@ -83,6 +86,12 @@ func (p *pass) deployment(ctx context.Context, access *parent.Access) (*appsv1.D
 	if template.Spec.Containers[0].Image == "" {
 		return nil, noImage
 	}
+	// A pod's token dies with its service account, so a new account needs a new pod.
+	var account corev1.ServiceAccount
+	if err := p.kube.Get(ctx, p.supportKey(), &account); err != nil {
+		return nil, fault.New(v1alpha1.ReasonStarting, "the listener waits for its service account; if this lasts, see the ScaleSet's conditions")
+	}
+	metav1.SetMetaDataAnnotation(&template.ObjectMeta, annotationAccountUID, string(account.UID))
 	selector := map[string]string{v1alpha1.LabelListener: p.listener.Name}
 	maps.Copy(template.Labels, selector)
 	template.Labels[v1alpha1.LabelScaleSetUID] = string(spec.ScaleSetRef.UID)

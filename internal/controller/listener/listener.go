@@ -3,6 +3,7 @@ package listener
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -30,6 +31,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/listener"
 	"github.com/provider-gha/provider-gha/internal/metrics"
+	"github.com/provider-gha/provider-gha/internal/names"
 	"github.com/provider-gha/provider-gha/internal/parent"
 )
 
@@ -96,7 +98,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	b := ctrl.NewControllerManagedBy(mgr).Named("listener").WithOptions(o.Controller).
 		For(&v1alpha1.Listener{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: matters})).
 		Owns(&appsv1.Deployment{}).Owns(&corev1.Secret{}).
-		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(listenerOfPod))
+		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(listenerOfPod)).
+		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(listenerOfAccount))
 	for _, kind := range parent.Kinds() {
 		b = b.Watches(kind, handler.EnqueueRequestsFromMapFunc(r.listenersOf))
 	}
@@ -113,6 +116,13 @@ func matters(e event.UpdateEvent) bool {
 func listenerOfPod(_ context.Context, pod client.Object) []reconcile.Request {
 	if name := pod.GetLabels()[v1alpha1.LabelListener]; name != "" {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: pod.GetNamespace(), Name: name}}}
+	}
+	return nil
+}
+
+func listenerOfAccount(_ context.Context, account client.Object) []reconcile.Request {
+	if name, ok := strings.CutSuffix(account.GetName(), names.Base("").ListenerSupport()); ok {
+		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: account.GetNamespace(), Name: name}}}
 	}
 	return nil
 }
