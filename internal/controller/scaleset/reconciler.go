@@ -21,12 +21,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/parent"
 )
 
-const (
-	// tenantWorkers is the most passes that one namespace may have under way with one config, so that a
-	// GitHub that hangs leaves workers for others.
-	tenantWorkers = 16
-	retrySoon     = 500 * time.Millisecond
-)
+const retrySoon = 500 * time.Millisecond
 
 // shared is what both scopes have in common.
 type shared struct {
@@ -41,6 +36,7 @@ type shared struct {
 	claims  map[string]claim
 }
 
+// A tenant is a config or a namespace: whatever can stand for one GitHub that hangs.
 type tenant struct {
 	config    config.Ref
 	namespace string
@@ -88,7 +84,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return reconcile.Result{}, err
 	}
 	set := parent.Of(o)
-	leave, ok := r.enter(tenant{config.RefOf(o), set.RunnerNamespace})
+	leave, ok := r.enter(config.RefOf(o), set.RunnerNamespace)
 	if !ok {
 		return reconcile.Result{RequeueAfter: backoff.Jitter(retrySoon)}, nil
 	}
@@ -144,18 +140,24 @@ func (r *reconciler) forget(key types.NamespacedName) {
 	delete(r.memories, key)
 }
 
-func (s *shared) enter(t tenant) (leave func(), ok bool) {
+// enter gives a namespace at most a quarter of the workers and a config at most half, so that a GitHub
+// that hangs leaves some for others.
+func (s *shared) enter(ref config.Ref, namespace string) (leave func(), ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.tenants[t] >= tenantWorkers {
+	byConfig, byNamespace, workers := tenant{config: ref}, tenant{namespace: namespace}, s.Controller.MaxConcurrentReconciles
+	if s.tenants[byConfig] >= max(workers/2, 1) || s.tenants[byNamespace] >= max(workers/4, 1) {
 		return nil, false
 	}
-	s.tenants[t]++
+	s.tenants[byConfig]++
+	s.tenants[byNamespace]++
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.tenants[t]--; s.tenants[t] == 0 {
-			delete(s.tenants, t)
+		for _, t := range []tenant{byConfig, byNamespace} {
+			if s.tenants[t]--; s.tenants[t] == 0 {
+				delete(s.tenants, t)
+			}
 		}
 	}, true
 }
