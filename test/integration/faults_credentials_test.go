@@ -1,0 +1,136 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+func TestCredentialsRotateUnderARunningJob(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+		t.Run(string(mode), func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.sized("linux", 0, 2)
+			s.Spec.ForProvider.Listener.Mode = mode
+			held := h.HoldJobs(1, h.serve(s).Name)
+			works := func(step string) {
+				t.Log(step)
+				h.RunJobs(1, "linux")
+				h.waitHealthy(s)
+			}
+
+			h.GitHub.RevokeToken(h.Token)
+			h.waitNotReady(s, v1alpha1.ReasonCredentialsRejected)
+			second := h.Token + "2"
+			h.GitHub.AddToken(second)
+			h.setCredential(map[string][]byte{harness.TokenKey: []byte(second)})
+			works("From a revoked token to a new one")
+
+			h.Delete(h.Secret())
+			h.WaitFor(s, harness.False(xpv2.TypeSynced, xpv2.ReasonReconcileError).Saying("does not exist"))
+			h.RunJobs(1, "linux")
+			app, err := h.GitHub.NewApp()
+			h.Must(err)
+			secret := h.Secret()
+			secret.Data = map[string][]byte{
+				"github_app_id": []byte(app.ClientID), "github_app_private_key": []byte(app.PKCS1()),
+				"github_app_installation_id": []byte(strconv.FormatInt(app.InstallationID, 10)),
+			}
+			h.Create(secret)
+			h.GitHub.RevokeToken(second)
+			works("From a token to an App, through a missing Secret")
+
+			h.GitHub.ExpireInstallationTokens()
+			h.GitHub.ExpireAdminTokens()
+			h.GitHub.ExpireQueueTokens()
+			works("With every short-lived token expired in mid-poll")
+
+			h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
+			for _, r := range h.Node.Seen(h.Namespace) {
+				for _, c := range r.Last.Status.ContainerStatuses {
+					h.Must(atMost("restarts of "+c.Name, 0, int(c.RestartCount)))
+				}
+			}
+			h.finish(held...)
+			h.end(s)
+		})
+	}
+}
+
+// createMany creates n sets at once, and waits until all are ready.
+func (h faultTest) createMany(n int) (sets []*v1alpha1.ScaleSet) {
+	h.t.Helper()
+	for i := range n {
+		sets = append(sets, h.sized(fmt.Sprintf("set-%d", i), 0, 2))
+		h.Create(sets[i])
+	}
+	for _, s := range sets {
+		h.WaitReady(s)
+	}
+	return sets
+}
+
+func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{SessionTimeout: time.Hour})
+	sets := h.createMany(20)
+	exchanges := func() int { return h.callCount(githubsim.CallRegistrationToken) }
+	h.Must(harness.Equal(1, exchanges()))
+
+	// Only the first call is told of the limit, so the silence that follows shows that all share its pause.
+	const limit = 10 * time.Second
+	for _, effect := range []func() githubsim.Effect{
+		func() githubsim.Effect { return githubsim.RateLimited(time.Now().Add(limit)) },
+		func() githubsim.Effect { return githubsim.TooManyRequests(limit) },
+	} {
+		reset := time.Now().Add(limit)
+		h.waitHits(h.GitHub.Inject(githubsim.Fault{Count: 1, Effect: effect()}), 1)
+		job := h.queue(sets[0].Name)
+		h.waitNotReady(sets[0], v1alpha1.ReasonRateLimited)
+		before := h.callCount()
+		h.Consistently(time.Until(reset), "the pause", func(context.Context) error {
+			if calls := h.callCount() - before; time.Now().Before(reset) {
+				return atMost("calls before the reset", 0, calls)
+			}
+			return nil
+		})
+		h.WaitJobs(githubsim.JobFinished, job)
+	}
+	h.Must(harness.Equal(1, exchanges()))
+
+	h.inject(githubsim.Status(http.StatusUnauthorized))
+	for _, s := range sets {
+		h.waitNotReady(s, v1alpha1.ReasonCredentialsRejected)
+	}
+	job := h.queue(sets[1].Name)
+	before := exchanges()
+	h.Consistently(pastGrace, "the backoff", func(context.Context) error { return atMost("token exchanges", 3, exchanges()-before) })
+	h.GitHub.ClearFaults()
+	h.WaitJobs(githubsim.JobFinished, job)
+	for _, s := range sets {
+		h.waitHealthy(s)
+	}
+	h.end(sets...)
+}
+
+func TestRetriesDoNotGrowWithTheNumberOfRunners(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	const runners = 20
+	s := h.serve(h.sized("linux", runners, runners))
+	rule := h.inject(githubsim.Status(http.StatusServiceUnavailable), githubsim.CallRemoveRunner)
+	h.Update(s, func() { *s.Spec.ForProvider.MinRunners = 0 })
+	h.waitHits(rule, runners)
+	h.Consistently(pastGrace, "the backoff", func(context.Context) error { return atMost("retries", runners/2, rule.Hits()-runners) })
+	rule.Clear()
+	h.waitSettled(0)
+	h.end(s)
+}

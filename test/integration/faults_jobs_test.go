@@ -1,0 +1,248 @@
+package integration
+
+import (
+	"context"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/actions/scaleset"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
+)
+
+func TestRunnerThatOnlyLooksIdleKeepsItsJob(t *testing.T) {
+	t.Parallel()
+	lower := func(h faultTest, s *v1alpha1.ScaleSet) {
+		h.Update(s, func() {
+			s.Spec.ForProvider.MinRunners, s.Spec.ForProvider.MaxRunners = ptr.To[int32](0), ptr.To[int32](0)
+		})
+	}
+	for name, tc := range map[string]struct {
+		// removal replaces GitHub's refusal, if it is set.
+		removal githubsim.Effect
+		tempt   func(faultTest, *v1alpha1.ScaleSet)
+	}{
+		"Refused":           {tempt: lower},
+		"RefusedWith409":    {githubsim.Exception(http.StatusConflict, "JobStillRunningException"), lower},
+		"RemovalAnswers500": {githubsim.Status(http.StatusInternalServerError), lower},
+		"RemovalAnswers404": {githubsim.Status(http.StatusNotFound), lower},
+		"NewTemplate":       {tempt: func(h faultTest, s *v1alpha1.ScaleSet) { h.setImage(s, "runner:new") }},
+		"Deletion":          {tempt: func(h faultTest, s *v1alpha1.ScaleSet) { h.Delete(s) }},
+		"EarlyCompletion":   {tempt: func(h faultTest, _ *v1alpha1.ScaleSet) { h.GitHub.AnnounceCompletion(1) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.serve(h.sized("linux", 1, 1))
+			h.GitHub.DelayMessages(time.Hour, scaleset.MessageTypeJobStarted)
+			held := h.HoldJobs(1, "linux")
+			h.inject(tc.removal, githubsim.CallRemoveRunner)
+			tc.tempt(h, s)
+			h.Eventually("an attempt to remove the runner", func(context.Context) error { return atLeast(1, h.callCount(githubsim.CallRemoveRunner)) })
+			h.Consistently(pastGrace, "the pod", h.untouched(*h.podOf(held[0])))
+
+			h.GitHub.ClearFaults()
+			h.finish(held...)
+			h.WaitGone(h.podOf(held[0]))
+			h.Must(client.IgnoreNotFound(h.Client.Delete(t.Context(), s)))
+			h.WaitGone(s)
+			h.WaitNothingLeft()
+		})
+	}
+}
+
+func TestCancelledJobLeavesNoRunner(t *testing.T) {
+	t.Parallel()
+	stages := map[string]func(faultTest) githubsim.JobID{
+		"BeforeThePod": func(h faultTest) githubsim.JobID {
+			rule := h.inject(githubsim.Hang(), githubsim.CallJIT)
+			defer h.waitHits(rule, 1)
+			return h.queue("linux")
+		},
+		"WhilePending": func(h faultTest) githubsim.JobID {
+			h.Script(node.Runners(node.Behaviour{Unschedulable: true}))
+			defer h.waitPodsSeen(1)
+			return h.queue("linux")
+		},
+		"WhileRunning": func(h faultTest) githubsim.JobID { return h.HoldJobs(1, "linux")[0] },
+	}
+	for name, reach := range stages {
+		for suffix, announced := range map[string]bool{"Announced": true, "Unannounced": false} {
+			t.Run(name+suffix, func(t *testing.T) {
+				h := newFaultTest(t, githubsim.Options{PollHold: time.Second})
+				s := h.serve(h.sized("linux", 0, 2))
+				job := reach(h)
+				if !announced {
+					h.GitHub.DelayMessages(time.Hour)
+				}
+				h.GitHub.Cancel(job)
+				h.GitHub.ClearFaults()
+				h.Eventually("the registration", func(context.Context) error { return atLeast(1, h.GitHub.Ledger().Registrations.Made) })
+				h.waitSettled(0)
+				h.waitRunnerSet(s, "no runners", func(status v1alpha1.RunnerSetStatus) error {
+					return harness.Equal(v1alpha1.RunnerCounts{}, status.RunnerCounts)
+				})
+				h.waitHealthy(s)
+				h.end(s)
+			})
+		}
+	}
+}
+
+// The two pull in opposite directions: one pod must go although it runs, and the other must stay.
+func TestHungRunnerGoesAndBusyOneStays(t *testing.T) {
+	t.Parallel()
+	for name, lost := range map[string][]scaleset.MessageType{
+		"AllMessages":  nil,
+		"NoCompletion": {scaleset.MessageTypeJobCompleted},
+		"NoMessages":   {scaleset.MessageTypeJobStarted, scaleset.MessageTypeJobCompleted},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.serve(h.sized("linux", 0, 2))
+			h.Script(node.Runners(node.Behaviour{HangAfterJob: true}))
+			for _, kind := range lost {
+				h.GitHub.DelayMessages(time.Hour, kind)
+			}
+			held := h.HoldJobs(2, "linux")
+			h.finish(held[0])
+			h.WaitGone(h.podOf(held[0]))
+			h.Consistently(pastGrace, "the busy pod", h.untouched(*h.podOf(held[1])))
+
+			h.finish(held[1])
+			h.waitSettled(0)
+			h.waitHealthy(s)
+			h.end(s)
+		})
+	}
+}
+
+func TestRunnerThatCannotBeRemovedSaysWhyJobsWait(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 0, 1))
+	h.Script(node.NextRunners(1, node.Behaviour{HangAfterJob: true}))
+	h.inject(githubsim.Status(http.StatusInternalServerError), githubsim.CallRemoveRunner)
+	hung := h.podOf(h.RunJobs(1, "linux")[0])
+	job := h.queue("linux")
+	h.waitNotReady(s, v1alpha1.ReasonGitHubUnreachable)
+	h.Must(h.untouched(*hung)(t.Context()))
+
+	h.GitHub.ClearFaults()
+	h.WaitJobs(githubsim.JobFinished, job)
+	h.waitHealthy(s)
+	h.end(s)
+}
+
+func TestJobStartsAtZeroRunnersWhateverTheMessagesSay(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(faultTest){
+		"ZeroedCounts": func(h faultTest) { h.inject(githubsim.ZeroStatistics()) },
+		"NoCounts":     func(h faultTest) { h.inject(githubsim.OmitStatistics()) },
+		"Lost":         func(h faultTest) { h.inject(githubsim.DropMessage()) },
+		"Duplicated":   func(h faultTest) { h.inject(githubsim.DuplicateMessage()) },
+		"Reordered": func(h faultTest) {
+			h.GitHub.DelayMessages(2*time.Second, scaleset.MessageTypeJobAssigned, scaleset.MessageTypeJobStarted)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{PollHold: time.Second})
+			s := h.serve(h.sized("linux", 0, 10))
+			spoil(h)
+			held := h.HoldJobs(3, "linux")
+			h.waitRunnerSet(s, "the true demand", func(status v1alpha1.RunnerSetStatus) error {
+				return harness.Equal([]int32{3, 3}, []int32{status.Desired, status.Current})
+			})
+			h.finish(held...)
+			h.waitSettled(0)
+			h.waitRunnerSet(s, "no runners", func(status v1alpha1.RunnerSetStatus) error {
+				return harness.Equal(v1alpha1.RunnerCounts{}, status.RunnerCounts)
+			})
+			h.waitHealthy(s)
+			h.end(s)
+		})
+	}
+}
+
+func TestJobsAreAcquiredWhereTheServerDemandsIt(t *testing.T) {
+	t.Parallel()
+	for name, fault := range map[string]githubsim.Fault{
+		"Plain":          {},
+		"AcquireFails":   {Calls: []githubsim.Call{githubsim.CallAcquire}, Count: 2, Effect: githubsim.Status(http.StatusBadGateway)},
+		"ReplyIsLost":    {Calls: []githubsim.Call{githubsim.CallAcquire}, Count: 1, Effect: githubsim.LoseReply()},
+		"OfferIsLost":    {Count: 1, Effect: githubsim.DropMessage()},
+		"OfferIsDoubled": {Effect: githubsim.DuplicateMessage()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{RequireAcquire: true, ByteOrderMark: true})
+			s := h.serve(h.sized("linux", 0, 2))
+			h.GitHub.Inject(fault)
+			h.RunJobs(3, "linux")
+			h.Must(atLeast(2, h.callCount(githubsim.CallAcquire)))
+			h.Must(atMost("runners at once", 2, h.remote(s).PeakRegistered))
+			h.end(s)
+		})
+	}
+}
+
+func TestNoEditReplacesTheScaleSet(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{StrandJobs: true})
+	h.GitHub.AddGroup(h.Scope, "Builders")
+	s := h.sized("linux", 0, 2)
+	s.Spec.ForProvider.Labels = []string{"x64"}
+	held := h.HoldJobs(1, h.serve(s).Name)
+	h.Script(node.Runners(node.Behaviour{Unschedulable: true}))
+	waiting := h.queue("x64")
+	h.WaitJobs(githubsim.JobAssigned, waiting)
+	id := s.Status.AtProvider.ID
+
+	p := &s.Spec.ForProvider
+	for _, edit := range []func(){
+		func() { p.Name = "renamed" },
+		func() { p.Labels = []string{"x64", "large"} },
+		func() { p.RunnerGroup = "Builders" },
+		func() { p.MinRunners, p.MaxRunners, p.SpareRunnersPercent = ptr.To[int32](1), ptr.To[int32](3), 10 },
+		func() {
+			p.Schedules = []v1alpha1.Schedule{{Start: "01:00", End: "02:00", MinRunners: ptr.To[int32](2)}}
+		},
+		func() {
+			p.RunnerLifetime = v1alpha1.RunnerLifetime{MaxIdleAge: "1h", StartupTimeout: "20m", DrainTimeout: "1h", DisruptionProtection: ptr.To(false)}
+		},
+		func() { p.Template = templateWithImage("runner:new") },
+		func() { p.ContainerMode = &v1alpha1.ContainerMode{Type: v1alpha1.ContainerModeKubernetesNoVolume} },
+		func() {
+			p.ResourceMeta = &v1alpha1.ResourceMeta{RunnerSet: v1alpha1.Metadata{Labels: map[string]string{"team": "a"}}}
+		},
+		func() { p.Listener.Mode = v1alpha1.ListenerDedicated },
+		func() { p.Listener.Mode = v1alpha1.ListenerEmbedded },
+		func() { s.Spec.ProviderConfigReference = h.ClusterConfigRef() },
+	} {
+		h.Update(s, edit)
+		h.WaitReady(s)
+		h.Must(harness.Equal(id, s.Status.AtProvider.ID))
+	}
+	remote := h.remote(s)
+	h.Must(harness.Equal([]string{"renamed", "Builders"}, []string{remote.Name, remote.Group}))
+	h.Script(nil)
+	h.finish(append(held, waiting)...)
+	h.RunJobs(1, "large")
+	h.Must(harness.Equal(githubsim.SetCounts{Created: 1, Live: 1}, h.GitHub.Ledger().Sets))
+	h.end(s)
+}
+
+func TestScaleSetThatVanishedIsRegisteredAgain(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 1, 2))
+	held := h.HoldJobs(1, "linux")
+	h.waitBusy(s, 1)
+	h.GitHub.DeleteScaleSet(h.remote(s).ID)
+	h.RunJobs(1, "linux")
+	h.Consistently(2*pastGrace, "the busy pod", h.untouched(*h.podOf(held[0])))
+	h.finish(held...)
+	h.waitHealthy(s)
+	h.end(s)
+}

@@ -1,0 +1,267 @@
+package integration
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
+	"github.com/provider-gha/provider-gha/test/runner"
+)
+
+func TestNewTemplateRollsOutAroundABusyRunner(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 2, 4))
+	held := h.HoldJobs(1, "linux")
+	h.waitIdle(s, 2)
+	idle := slices.DeleteFunc(h.WaitRunnerPods(3), func(p corev1.Pod) bool { return p.Name == h.podOf(held[0]).Name })
+
+	h.setImage(s, "runner:new")
+	for i := range idle {
+		h.WaitGone(&idle[i])
+	}
+	h.Must(harness.Equal("runner:new", h.podOf(h.RunJobs(1, "linux")[0]).Spec.Containers[0].Image))
+	h.finish(held...)
+	h.waitRunnerSet(s, "the rollout", func(status v1alpha1.RunnerSetStatus) error {
+		return harness.Equal(v1alpha1.RunnerCounts{Desired: 2, Current: 2, Idle: 2}, status.RunnerCounts)
+	})
+	h.Must(atMost("runners at once", 4, h.remote(s).PeakRegistered))
+	h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
+	h.end(s)
+}
+
+func TestRunnersThatGitHubForgotAreReplaced(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 2, 2))
+	pods := h.WaitRunnerPods(2)
+	h.GitHub.SetOutage(true)
+	h.Must(harness.Equal(2, h.GitHub.ForgetRegistrations(0)))
+	h.waitNotReady(s, v1alpha1.ReasonGitHubUnreachable)
+	h.Consistently(pastGrace, "the pods", h.untouched(pods...))
+
+	h.GitHub.SetOutage(false)
+	h.RunJobs(1, "linux")
+	h.WaitGone(&pods[0])
+	h.WaitGone(&pods[1])
+	h.waitSettled(2)
+	h.waitHealthy(s)
+	h.end(s)
+}
+
+func TestRejectedRunnerVersionIsTriedSlowly(t *testing.T) {
+	t.Parallel()
+	for name, fix := range map[string]func(faultTest, *v1alpha1.ScaleSet){
+		"NewImage": func(h faultTest, s *v1alpha1.ScaleSet) { h.setImage(s, "runner:new") },
+		"SameTag":  func(h faultTest, _ *v1alpha1.ScaleSet) { h.Script(nil) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.serve(h.sized("linux", 0, 10))
+			held := h.HoldJobs(1, "linux")
+			h.Script(func(pod *corev1.Pod) node.Behaviour {
+				if pod.Spec.Containers[0].Image == "runner:new" {
+					return node.Behaviour{}
+				}
+				return node.Behaviour{Exit: ptr.To(runner.ExitOutdated)}
+			})
+			jobs := h.GitHub.QueueN(4, githubsim.JobSpec{Scope: h.Scope, Labels: []string{"linux"}})
+			h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerVersionRejected).Saying("newer runner image"))
+			h.waitPodsSeen(1 + 2*len(jobs))
+			before := h.podsSeen()
+			h.Consistently(pastGrace, "the slow pace", func(ctx context.Context) error {
+				return errors.Join(atMost("new pods", 6, h.podsSeen()-before), h.Has(ctx, s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerVersionRejected)))
+			})
+
+			fix(h, s)
+			h.WaitJobs(githubsim.JobFinished, jobs...)
+			h.waitHealthy(s)
+			h.finish(held...)
+			h.end(s)
+		})
+	}
+}
+
+func TestDeletedIdlePodsHoldNoSlot(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 1, 1))
+	for i := range 10 {
+		pod := &h.WaitRunnerPods(1)[0]
+		h.Delete(pod, client.GracePeriodSeconds(int64(i%2*30)))
+		h.WaitGone(pod)
+	}
+	h.waitSettled(1)
+	h.waitIdle(s, 1)
+	h.RunJobs(1, "linux")
+	h.waitHealthy(s)
+	h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
+	h.end(s)
+}
+
+func TestFailedRunnersHoldNoSlot(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		behaviour node.Behaviour
+		message   string
+	}{
+		"Evicted":          {node.Behaviour{Evicted: true}, "Evicted"},
+		"OutOfPods":        {node.Behaviour{Rejected: node.OutOfPods}, node.OutOfPods},
+		"InitContainer":    {node.Behaviour{InitFails: true}, `init container "prepare"`},
+		"BesideASidecar":   {node.Behaviour{Exit: ptr.To(runner.ExitFailed), SidecarLingers: true}, "code 1"},
+		"ExitsWithoutAJob": {node.Behaviour{Exit: ptr.To(runner.ExitOK)}, "code 0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			h.Script(node.Runners(tc.behaviour))
+			s := h.sized("linux", 1, 1)
+			s.Spec.ForProvider.Template = &runtime.RawExtension{Raw: []byte(`{"spec":{
+				"initContainers":[{"name":"prepare","image":"busybox"}],"containers":[{"name":"runner"},{"name":"cache","image":"busybox"}]}}`)}
+			h.Create(s)
+			h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerFailed).Saying(tc.message))
+			job := h.queue("linux")
+
+			h.Script(nil)
+			h.WaitJobs(githubsim.JobFinished, job)
+			h.waitHealthy(s)
+			h.waitSettled(1)
+			h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, tc.message)
+			h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
+
+			// Success has reset the count: one more failure is bad luck again.
+			h.waitIdle(s, 1)
+			h.Must(h.Node.Evict(client.ObjectKeyFromObject(&h.WaitRunnerPods(1)[0])))
+			h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "Evicted")
+			h.Must(h.Has(t.Context(), h.runnerSet(s), harness.True(xpv2.TypeReady)))
+			h.end(s)
+		})
+	}
+}
+
+func TestStuckPodSaysWhyBeforeItsDeadline(t *testing.T) {
+	t.Parallel()
+	for name, tc := range stuckPods {
+		if tc.reason == v1alpha1.ReasonRunnerNeverConnected || tc.reason == v1alpha1.ReasonStartupTimeout {
+			continue // Until the deadline these look like a slow start.
+		}
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.serve(h.sized("linux", 0, 1))
+			h.Script(node.Runners(tc.behaviour))
+			job := h.queue("linux")
+			ready := harness.False(xpv2.TypeReady, tc.reason)
+			if tc.behaviour.Unschedulable {
+				ready = harness.True(xpv2.TypeReady) // An autoscaler may be adding a node.
+			}
+			h.WaitFor(s, ready, harness.False(v1alpha1.TypeRunnersHealthy, tc.reason))
+
+			h.Script(nil)
+			h.WaitJobs(githubsim.JobFinished, job)
+			h.waitHealthy(s)
+			h.Must(harness.Equal(1, h.podsSeen()))
+			h.end(s)
+		})
+	}
+}
+
+var stuckPods = map[string]struct {
+	behaviour node.Behaviour
+	reason    xpv2.ConditionReason
+}{
+	"ImagePullBackOff": {node.Behaviour{Waiting: node.ImagePullBackOff}, v1alpha1.ReasonImagePullFailed},
+	"InvalidImageName": {node.Behaviour{Waiting: node.InvalidImageName}, v1alpha1.ReasonImagePullFailed},
+	"Unschedulable":    {node.Behaviour{Unschedulable: true}, v1alpha1.ReasonUnschedulable},
+	"NeverStarts":      {node.Behaviour{Waiting: "ContainerCreating"}, v1alpha1.ReasonStartupTimeout},
+	"NeverConnects":    {node.Behaviour{NeverConnects: true}, v1alpha1.ReasonRunnerNeverConnected},
+}
+
+func TestStuckPodIsReplacedAtItsDeadline(t *testing.T) {
+	t.Parallel()
+	for name, tc := range stuckPods {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.sized("linux", 0, 1)
+			s.Spec.ForProvider.StartupTimeout = "4s"
+			h.serve(s)
+			h.Script(node.Runners(tc.behaviour))
+			job := h.queue("linux")
+			h.waitLastFailure(s, tc.reason, "")
+			h.waitNotReady(s, tc.reason)
+			h.waitPodsSeen(2)
+			h.WaitGone(h.Node.Seen(h.Namespace)[0].First.DeepCopy())
+
+			h.Script(nil)
+			h.WaitJobs(githubsim.JobFinished, job)
+			h.waitHealthy(s)
+			h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
+			h.end(s)
+		})
+	}
+}
+
+func TestSlowStartWithinTheDeadlineIsLeftAlone(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.sized("linux", 0, 2)
+	s.Spec.ForProvider.StartupTimeout = "1m"
+	h.serve(s)
+	h.Script(node.Runners(node.Behaviour{StartDelay: 2 * pastGrace}))
+	h.RunJobs(1, "linux")
+	h.Must(harness.Equal(1, h.podsSeen()))
+	h.waitHealthy(s)
+	h.end(s)
+}
+
+func TestConnectedRunnerOutlivesItsStartupTimeout(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.sized("linux", 1, 2)
+	s.Spec.ForProvider.StartupTimeout = "5s"
+	h.serve(s)
+	h.Consistently(5*time.Second+2*pastGrace, "the pod", h.untouched(h.WaitRunnerPods(1)...))
+	h.end(s)
+}
+
+func TestLongNamesRunJobs(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	var sets []*v1alpha1.ScaleSet
+	for i, name := range []string{longName(40, 'a'), longName(45, 'a'), longName(63, 'a'), longName(63, 'b'), longName(253, 'a'), longName(253, 'b')} {
+		s := h.sized(name, 0, 2)
+		if i == 5 {
+			s.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated
+		}
+		h.Create(s)
+		sets = append(sets, s)
+	}
+	var held []githubsim.JobID
+	for _, s := range sets {
+		h.WaitReady(s)
+		held = append(held, h.HoldJobs(2, s.Name)...)
+	}
+	objects, err := h.Objects(t.Context())
+	h.Must(err)
+	count := map[string]int{}
+	for _, o := range objects {
+		count[o.GetKind()]++
+		if o.GetKind() != "ScaleSet" {
+			h.Must(atMost(fmt.Sprintf("length of %s %s", o.GetKind(), o.GetName()), 63, len(o.GetName())))
+		}
+	}
+	h.Must(harness.Equal([]int{len(sets), len(sets)}, []int{count["Listener"], count["RunnerSet"]}))
+	for _, id := range held {
+		h.Must(atMost("length of a runner pod's name", 54, len(h.podOf(id).Name)))
+	}
+	h.finish(held...)
+	h.end(sets...)
+}
+
+func longName(length int, last rune) string { return strings.Repeat("n", length-1) + string(last) }

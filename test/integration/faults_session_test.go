@@ -1,0 +1,210 @@
+package integration
+
+import (
+	"context"
+	"net/http"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+func TestSessionFaultsTouchNoRunner(t *testing.T) {
+	t.Parallel()
+	refuseClose := func(h faultTest) {
+		h.inject(githubsim.Exception(http.StatusBadRequest, "RunnerScaleSetSessionExpiredException"), githubsim.CallDeleteSession)
+	}
+	strike := func(h faultTest, times int, effect githubsim.Effect, call githubsim.Call) *githubsim.Rule {
+		return h.GitHub.Inject(githubsim.Fault{Calls: []githubsim.Call{call}, Count: times, Effect: effect})
+	}
+	for name, tc := range map[string]struct {
+		spoil    func(faultTest, *v1alpha1.ScaleSet)
+		sessions int
+	}{
+		"EmptyReply": {sessions: 1, spoil: func(h faultTest, _ *v1alpha1.ScaleSet) {
+			refuseClose(h)
+			rule := strike(h, 3, githubsim.EmptyBody(), githubsim.CallPoll)
+			h.waitHits(rule, 3)
+		}},
+		"HeldAfterItsEnd": {sessions: 2, spoil: func(h faultTest, s *v1alpha1.ScaleSet) {
+			refuseClose(h)
+			strike(h, 1, githubsim.Status(http.StatusNotFound), githubsim.CallPoll)
+			h.waitNotReady(s, v1alpha1.ReasonSessionConflict)
+			h.Consistently(pastGrace, "the backoff", func(context.Context) error {
+				return atMost("attempts to open a session", 12, h.callCount(githubsim.CallCreateSession))
+			})
+			h.GitHub.ExpireSession(h.remote(s).ID)
+		}},
+		"RefreshAnswers404": {sessions: 2, spoil: func(h faultTest, _ *v1alpha1.ScaleSet) {
+			rule := strike(h, 1, githubsim.Status(http.StatusNotFound), githubsim.CallRefreshSession)
+			h.GitHub.ExpireQueueTokens()
+			h.waitHits(rule, 1)
+		}},
+		"DeadWithoutSayingSo": {sessions: 2, spoil: func(h faultTest, s *v1alpha1.ScaleSet) {
+			rule := h.inject(githubsim.Status(http.StatusInternalServerError), githubsim.CallPoll)
+			h.waitNotReady(s, v1alpha1.ReasonGitHubUnreachable)
+			h.Eventually("a new session", func(context.Context) error { return atLeast(2, h.remote(s).SessionsOpened) })
+			rule.Clear()
+		}},
+		"Expired": {sessions: 2, spoil: func(h faultTest, s *v1alpha1.ScaleSet) { h.GitHub.ExpireSession(h.remote(s).ID) }},
+		"NewOneHasNoQueue": {sessions: 3, spoil: func(h faultTest, s *v1alpha1.ScaleSet) {
+			strike(h, 1, githubsim.EmptyQueueURL(), githubsim.CallCreateSession)
+			h.GitHub.ExpireSession(h.remote(s).ID)
+		}},
+		"RefreshedOneHasNoQueue": {sessions: 2, spoil: func(h faultTest, _ *v1alpha1.ScaleSet) {
+			rule := strike(h, 1, githubsim.EmptyQueueURL(), githubsim.CallRefreshSession)
+			h.GitHub.ExpireQueueTokens()
+			h.waitHits(rule, 1)
+		}},
+		"OpeningReplyIsLost": {sessions: 3, spoil: func(h faultTest, s *v1alpha1.ScaleSet) {
+			strike(h, 1, githubsim.LoseReply(), githubsim.CallCreateSession)
+			h.GitHub.ExpireSession(h.remote(s).ID)
+			h.waitNotReady(s, v1alpha1.ReasonSessionConflict)
+			h.GitHub.ExpireSession(h.remote(s).ID)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{PollHold: time.Second, SessionTimeout: time.Hour})
+			s := h.serve(h.sized("linux", 1, 3))
+			held := h.HoldJobs(1, "linux")
+			pods := h.WaitRunnerPods(2)
+
+			tc.spoil(h, s)
+			h.Eventually("a poll that is held", func(context.Context) error {
+				return harness.Equal([]int{tc.sessions, 1}, []int{h.remote(s).SessionsOpened, h.GitHub.Ledger().Polls})
+			})
+			h.Must(h.untouched(pods...)(t.Context()))
+			h.RunJobs(2, "linux")
+			h.waitHealthy(s)
+			h.Must(harness.Equal(tc.sessions, h.remote(s).SessionsOpened))
+			h.GitHub.ClearFaults()
+			h.finish(held...)
+			h.end(s)
+		})
+	}
+}
+
+func TestSilentConnectionsAreReplaced(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+		t.Run(string(mode), func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.sized("linux", 0, 8)
+			s.Spec.ForProvider.Listener.Mode = mode
+			h.serve(s)
+			h.RunJobs(8, "linux") // This leaves many connections open.
+			h.waitSettled(0)
+			h.GitHub.SilenceConnections()
+			h.RunJobs(2, "linux")
+			h.waitSettled(0)
+			h.waitHealthy(s)
+			h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
+			h.end(s)
+		})
+	}
+}
+
+func TestSecondSetOfOneNameTouchesNothing(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	checkRivalry(h, faultTestOn(t, env, harness.SiteOptions{GitHub: h.GitHub}))
+}
+
+// checkRivalry lets other ask for a scale set that h holds, in the same group and then in another.
+func checkRivalry(h, other faultTest) {
+	h.t.Helper()
+	winner := h.serve(h.sized("linux", 1, 2))
+	held := h.HoldJobs(1, "linux")
+	pods, session := h.WaitRunnerPods(2), h.remote(winner).SessionID
+
+	loser := other.sized("linux", 1, 5)
+	other.Create(loser)
+	other.waitNotReady(loser, v1alpha1.ReasonScaleSetConflict)
+	h.Consistently(pastGrace, "the loser's restraint", func(context.Context) error {
+		return atMost("attempts to open a session", 2, h.callCount(githubsim.CallCreateSession))
+	})
+	other.Delete(loser)
+	other.WaitGone(loser)
+	other.Eventually("nothing to be left of the loser", other.LeftInCluster)
+	h.Must(harness.Equal(0, other.podsSeen()))
+	h.Must(h.untouched(pods...)(h.t.Context()))
+	h.Must(harness.Equal(session, h.remote(winner).SessionID))
+
+	h.GitHub.AddGroup(h.Scope, "Other")
+	twin := other.sized("linux", 0, 5)
+	twin.Spec.ForProvider.RunnerGroup, twin.Spec.ForProvider.Labels = "Other", []string{"twin"}
+	other.serve(twin)
+	other.podOf(other.RunJobs(1, "twin")[0])
+	other.Delete(twin)
+	other.WaitGone(twin)
+	h.podOf(h.RunJobs(1, "linux")[0])
+	h.finish(held...)
+	h.end(winner)
+}
+
+func TestPruningByTrackingMarkFindsNothing(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	const label, annotation = "app.kubernetes.io/instance", "argocd.argoproj.io/tracking-id"
+	manifest, err := cluster.Parse(`
+apiVersion: gha.m.crossplane.io/v1alpha1
+kind: ScaleSet
+metadata:
+  name: linux
+  namespace: ` + h.Namespace + `
+  labels: {` + label + `: team}
+  annotations: {` + annotation + `: "team:gha.m.crossplane.io/ScaleSet:team/linux"}
+spec:
+  providerConfigRef: {kind: ProviderConfig, name: ` + h.Namespace + `}
+  writeConnectionSecretToRef: {name: details}
+  forProvider:
+    labels: [x64, Large]
+    minRunners: 1
+    maxRunners: 3
+    listener: {mode: Dedicated}
+    containerMode: {type: KubernetesNoVolume}
+    template: {spec: {containers: [{name: runner, image: "runner:1"}]}}`)
+	h.Must(err)
+	apply := func(ctx context.Context) error { return h.Apply(ctx, manifest[0].DeepCopy()) }
+	h.Must(apply(t.Context()))
+	s := h.ScaleSet("linux")
+	h.WaitReady(s)
+	held, generation := h.HoldJobs(1, "linux"), s.Generation
+
+	for range 3 {
+		h.Must(apply(t.Context()))
+		h.RunJobs(1, "linux")
+		objects, err := h.Objects(t.Context())
+		h.Must(err)
+		for _, o := range objects {
+			tracked := o.GetLabels()[label] == "team" || o.GetAnnotations()[annotation] != ""
+			if o.GetUID() != s.UID && (tracked || metav1.GetControllerOf(&o) == nil) {
+				t.Errorf("%s %s is tracked or has no owner, so it could be pruned", o.GetKind(), o.GetName())
+			}
+		}
+	}
+	live := manifest[0].DeepCopy()
+	h.Get(live)
+	for _, field := range [][]string{
+		{"metadata", "labels"}, {"metadata", "annotations", annotation}, {"spec", "providerConfigRef"}, {"spec", "writeConnectionSecretToRef"},
+		{"spec", "forProvider", "labels"}, {"spec", "forProvider", "minRunners"}, {"spec", "forProvider", "maxRunners"},
+		{"spec", "forProvider", "listener"}, {"spec", "forProvider", "containerMode"}, {"spec", "forProvider", "template"},
+	} {
+		want, _, _ := unstructured.NestedFieldNoCopy(manifest[0].Object, field...)
+		got, _, _ := unstructured.NestedFieldNoCopy(live.Object, field...)
+		h.Must(harness.Equal(want, got))
+	}
+	h.Must(harness.Equal(generation, live.GetGeneration()))
+	h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
+	h.Must(h.Has(t.Context(), s, harness.True(xpv2.TypeReady)))
+	h.finish(held...)
+	h.Delete(s, client.PropagationPolicy(metav1.DeletePropagationForeground))
+	h.WaitGone(s)
+	h.WaitNothingLeft()
+}

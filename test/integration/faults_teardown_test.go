@@ -1,0 +1,178 @@
+package integration
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
+)
+
+func TestAnyOrderOfDeletionFinishes(t *testing.T) {
+	t.Parallel()
+	orders := []string{"Set,Secret,Account", "Set,Account,Secret", "Secret,Set,Account", "Secret,Account,Set", "Account,Set,Secret", "Account,Secret,Set"}
+	for _, order := range orders {
+		for _, propagation := range []metav1.DeletionPropagation{metav1.DeletePropagationForeground, metav1.DeletePropagationBackground} {
+			t.Run(order+","+string(propagation), func(t *testing.T) {
+				h := newFaultTest(t, githubsim.Options{})
+				account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: "builder"}}
+				h.Create(account)
+				s := h.sized("linux", 1, 2)
+				s.Spec.ForProvider.Template = &runtime.RawExtension{Raw: []byte(`{"spec":{"serviceAccountName":"builder"}}`)}
+				held := h.HoldJobs(1, h.serve(s).Name)
+
+				objects := map[string]client.Object{"Set": s, "Secret": h.Secret(), "Account": account}
+				for name := range strings.SplitSeq(order, ",") {
+					o := objects[name]
+					if h.Get(o); o != s && len(o.GetFinalizers()) > 0 {
+						t.Errorf("the user's %s has finalizers %q", name, o.GetFinalizers())
+					}
+					if h.Delete(o, client.PropagationPolicy(propagation)); o != s {
+						h.WaitGone(o)
+					}
+				}
+				h.WaitFor(s, harness.False(xpv2.TypeReady, xpv2.ReasonDeleting).Saying("running jobs"))
+				h.finish(held...)
+				h.WaitGone(s)
+				h.WaitNothingLeft()
+			})
+		}
+	}
+}
+
+func TestPrunedServiceAccountsComeBack(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.sized("linux", 0, 2)
+	s.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated
+	held := h.HoldJobs(1, h.serve(s).Name)
+	base := parent.Of(s).Base()
+	for _, name := range []string{base.RunnerSupport(), base.ListenerSupport()} {
+		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: name}}
+		h.Get(account)
+		before := account.UID
+		h.Delete(account)
+		h.Eventually("a new "+name, func(ctx context.Context) error {
+			if err := h.Refresh(ctx, account); err != nil {
+				return err
+			}
+			return harness.Equal(false, account.UID == before)
+		})
+	}
+	// The listener's token died with its account, but the API server remembers a good token for a while.
+	h.Eventually("a listener pod with a token of the new account", func(context.Context) error {
+		listeners := 0
+		for _, r := range h.Node.Seen(h.Namespace) {
+			if node.IsListener(r.First) {
+				listeners++
+			}
+		}
+		return atLeast(2, listeners)
+	})
+	h.RunJobs(1, "linux")
+	h.finish(held...)
+	h.waitHealthy(s)
+	h.end(s)
+}
+
+func TestDeletedNamespaceGoes(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+		t.Run(string(mode), func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.sized("linux", 2, 2)
+			s.Spec.ForProvider.Listener.Mode = mode
+			h.serve(s)
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace}}
+			h.Delete(namespace)
+			h.WaitGone(namespace)
+			h.WaitNothingLeft()
+		})
+	}
+}
+
+// Without GitHub's word an idle runner may have a job, so it stays behind its ScaleSet until GitHub answers.
+func TestTeardownWithoutGitHubEndsByItsDeadline(t *testing.T) {
+	t.Parallel()
+	for name, cutOff := range map[string]func(faultTest){
+		"Unauthorised": func(h faultTest) { h.inject(githubsim.Status(http.StatusUnauthorized)) },
+		"Down":         func(h faultTest) { h.GitHub.SetOutage(true) },
+		"Hanging":      func(h faultTest) { h.inject(githubsim.Hang()) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			s := h.serve(h.sized("linux", 2, 2))
+			pods := h.WaitRunnerPods(2)
+			cutOff(h)
+			h.Delete(s)
+			h.WaitGone(s)
+			h.WaitEvent("LeftOnGitHub", `scale set "linux"`)
+			h.Must(h.untouched(pods...)(t.Context()))
+
+			// One runner ends by itself, and is given up. The other is removed once GitHub is back.
+			h.Must(h.Node.Crash(client.ObjectKeyFromObject(&pods[0])))
+			h.WaitEvent("LeftOnGitHub", pods[0].Name)
+			h.Must(h.untouched(pods[1])(t.Context()))
+			h.GitHub.ClearFaults()
+			h.WaitGone(h.runnerSet(s))
+			h.Eventually("nothing to be left in the cluster", h.LeftInCluster)
+			for _, r := range h.GitHub.Runners() {
+				h.Must(harness.Equal(pods[0].Name, r.Name))
+			}
+		})
+	}
+}
+
+func TestSetThatNeverRegisteredGoesWithoutGitHub(t *testing.T) {
+	t.Parallel()
+	for reason, spoil := range map[xpv2.ConditionReason]func(faultTest){
+		v1alpha1.ReasonCredentialsRejected: func(h faultTest) { h.GitHub.RevokeToken(h.Token) },
+		v1alpha1.ReasonGitHubUnreachable:   func(h faultTest) { h.GitHub.SetOutage(true) },
+		v1alpha1.ReasonSecretNotFound:      func(h faultTest) { h.Delete(h.Secret()) },
+	} {
+		t.Run(string(reason), func(t *testing.T) {
+			h := newFaultTest(t, githubsim.Options{})
+			spoil(h)
+			s := h.sized("linux", 2, 2)
+			h.Create(s)
+			h.waitNotReady(s, reason)
+			h.Delete(s)
+			h.WaitGone(s)
+			h.WaitNothingLeft()
+			events, err := h.Events(t.Context())
+			h.Must(err)
+			for _, e := range events {
+				if e.Reason == "LeftOnGitHub" {
+					t.Errorf("the deletion waited for its deadline: %s", e.Message)
+				}
+			}
+		})
+	}
+}
+
+func TestPodOnADeadNodeHoldsNoSlotAndNoDeletion(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	h.Script(node.NextRunners(1, node.Behaviour{StuckTerminating: true, NeverConnects: true}))
+	s := h.sized("linux", 1, 1)
+	h.Create(s)
+	stuck := &h.WaitRunnerPods(1)[0]
+	h.Delete(stuck, client.GracePeriodSeconds(2))
+	h.RunJobs(1, "linux")
+
+	h.Delete(s, client.PropagationPolicy(metav1.DeletePropagationForeground))
+	h.WaitGone(s)
+	h.Must(h.LeftOnGitHub())
+	h.Get(stuck)
+	h.Script(nil)
+	h.WaitNothingLeft()
+}
