@@ -27,7 +27,7 @@ func (w *world) waitCollector(ids map[string]identity) {
 	// The controller manager makes up its own certificate.
 	local := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
 	w.eventually("The garbage collector knows the new kinds", func(ctx context.Context) error {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, controllerManagerURL+"/debug/controllers/garbagecollector/graph", nil)
+		req, err := http.NewRequestWithContext(ctx, http.MethodGet, controllerManagerURL+"/debug/controllers/garbage-collector-controller/graph", nil)
 		if err != nil {
 			return err
 		}
