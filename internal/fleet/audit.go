@@ -13,6 +13,9 @@ import (
 // auditInterval is how often registrations are looked up although GitHub's counts give no cause.
 const auditInterval = 10 * time.Minute
 
+// trustedGuesses is how often the search for silent runners passes over those that were seen to connect.
+const trustedGuesses = 2
+
 // An audit compares running pods with GitHub's registrations, since messages can be lost.
 type audit struct {
 	next time.Time
@@ -106,7 +109,9 @@ func (p *pass) findSilent() {
 		return
 	}
 	for _, r := range idle {
-		r.connected = r.connected || int(stats.IdleRunners) >= len(idle)
+		if !r.connected && int(stats.IdleRunners) >= len(idle) {
+			r.connected, p.guesses = true, 0
+		}
 		if p.booting.failures > 0 && r.connected && p.current(r) && p.due(r.runningAt.Add(p.timing.Grace/2)) {
 			p.booting.clearBy(r.born)
 		}
@@ -122,9 +127,11 @@ func (p *pass) retireSilent(late []*runner, silent int) {
 		return
 	}
 	p.silentSince = time.Time{}
-	slices.SortFunc(late, func(a, b *runner) int {
-		return cmp.Or(cmp.Compare(count(a.connected), count(b.connected)), b.born.Compare(a.born))
-	})
+	// The oldest goes first, so that no replacement shields it. One that seemed connected is spared only
+	// at first: it may have lost its connection.
+	p.guesses++
+	spared := func(r *runner) int { return count(r.connected && p.guesses <= trustedGuesses) }
+	slices.SortFunc(late, func(a, b *runner) int { return cmp.Or(cmp.Compare(spared(a), spared(b)), a.born.Compare(b.born)) })
 	for _, r := range late[:silent] {
 		r.retiring, r.broken = true, true
 		if !r.connected {

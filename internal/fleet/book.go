@@ -1,7 +1,7 @@
 package fleet
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -38,8 +38,9 @@ func (f *Fleet) Recover(ranges []v1alpha1.NameRange, now time.Time) {
 			name := f.base.Runner(names.Series, n)
 			if f.runners[name] == nil {
 				// The wait lets a call of the earlier process arrive.
-				f.runners[name] = &runner{name: name, number: -1, sweep: names.Series, retryAt: now.Add(f.timing.Grace / 2)}
+				f.runners[name] = &runner{name: name, number: -1, sweep: true, retryAt: now.Add(f.timing.Grace / 2)}
 			}
+			f.runners[name].inherited = v1alpha1.NameRange{Series: names.Series, From: n, To: n + 1}
 		}
 	}
 }
@@ -60,19 +61,26 @@ func (f *Fleet) reservations(wanted int) []v1alpha1.NameRange {
 	if need := b.next + int64(min(wanted, maxReservation)); need > 0 && own.To < need+headroom/2 {
 		own.To = need + headroom
 	}
-	sweeping := map[string]bool{}
+	open := map[string]v1alpha1.NameRange{}
 	for _, r := range f.runners {
 		switch {
 		case r.registration == registrationGone:
-		case r.sweep != "":
-			sweeping[r.sweep] = true
+		case r.inherited.Series != "":
+			names := cmp.Or(open[r.inherited.Series], r.inherited)
+			names.From, names.To = min(names.From, r.inherited.From), max(names.To, r.inherited.To)
+			open[names.Series] = names
 		case r.number >= 0 && r.secret.exists():
 			own.From = min(own.From, max(r.number, b.next-maxLookBack))
 		case r.number >= 0:
 			own.From = min(own.From, r.number)
 		}
 	}
-	out := slices.DeleteFunc(slices.Clone(b.earlier), func(names v1alpha1.NameRange) bool { return !sweeping[names.Series] })
+	var out []v1alpha1.NameRange
+	for _, names := range b.earlier {
+		if left, ok := open[names.Series]; ok {
+			out = append(out, left)
+		}
+	}
 	if own.To > 0 {
 		out = append(out, own)
 	}

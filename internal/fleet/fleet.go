@@ -46,6 +46,8 @@ type Fleet struct {
 	lastFailure *v1alpha1.RunnerFailure
 	audit       audit
 
+	// guesses counts the rounds in which runners were taken for silent since one last connected.
+	guesses                   int
 	surplusSince, silentSince time.Time
 	queues                    [Lanes][]*runner
 	// toStart is how many new runners may be started before the next plan, and starting how many tasks are out.
@@ -58,6 +60,8 @@ type exit struct {
 	at, born time.Time
 	// explained is true if the runner had a job, or if nobody was listening who could have said so.
 	explained bool
+	// registered is true if GitHub still knew the runner afterwards. It forgets one that has run a job.
+	registered bool
 }
 
 // New returns an empty Fleet that names its runners in the given series.
@@ -133,7 +137,7 @@ func (f *Fleet) find(o metav1.Object) *runner {
 		f.runners[r.name] = r
 	}
 	if r != nil {
-		r.sweep = ""
+		r.sweep = false
 	}
 	return r
 }

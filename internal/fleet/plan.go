@@ -134,14 +134,14 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 func (f *Fleet) Pause() { f.queues, f.toStart, f.trial = [Lanes][]*runner{}, 0, false }
 
 // expireExits takes a clean exit that no message explains for a failure: the runner's launcher exits
-// with 0 after most fatal errors.
+// with 0 after most fatal errors. Messages get lost, so GitHub must also have kept its registration.
 func (p *pass) expireExits() {
 	for name, e := range p.exits {
 		if !p.due(e.at.Add(p.timing.Grace / 2)) {
 			continue
 		}
 		delete(p.exits, name)
-		if !e.explained && p.in.Listening {
+		if !e.explained && e.registered && p.in.Listening {
 			p.failedToBoot(name, e.born, fault.New(v1alpha1.ReasonRunnerFailed,
 				"the runner exited with code 0 without taking a job: check that its command starts the runner, and that it can reach GitHub"), p.now)
 		}
@@ -246,7 +246,7 @@ func (p *pass) enqueue(r *runner) {
 		if !r.owesCall() || !p.due(r.retryAt) {
 			return
 		}
-		if r.sweep != "" {
+		if r.sweep {
 			lane = LaneAudit
 		}
 	case r.making:

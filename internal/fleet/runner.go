@@ -35,12 +35,16 @@ func (o *object) exists() bool { return o.uid != "" && !o.gone }
 func (o *object) needsDeleting() bool { return (o.uid != "" || o.tried) && !o.gone && !o.deleted }
 
 func (o *object) see(m metav1.Object) {
+	o.deleted = o.deleted && o.uid == m.GetUID() || m.GetDeletionTimestamp() != nil
 	o.uid, o.owner, o.seen, o.gone = m.GetUID(), controllerUID(m), true, false
-	o.deleted = o.deleted || m.GetDeletionTimestamp() != nil
 }
 
-func (o *object) markDeleted() {
-	o.deleted, o.gone = true, o.gone || !o.seen
+// markDeleted notes that a task has done away with what it was told of. A create call that was carried
+// out late may have brought an object since.
+func (o *object) markDeleted(told Object) {
+	if told.UID == o.uid {
+		o.deleted, o.gone = true, o.gone || !o.seen
+	}
 }
 
 // A runner is a name, and whatever bears it: a registration, a Secret and a pod.
@@ -62,8 +66,10 @@ type runner struct {
 
 	// making is true until the pod has been created, or the attempt is given up.
 	making bool
-	// sweep is the series of an earlier process, if the name is only known from its reservation.
-	sweep string
+	// inherited is the name's place in the reservations of an earlier process, if it has one.
+	inherited v1alpha1.NameRange
+	// sweep is true if the name is only known from there.
+	sweep bool
 
 	busy      bool
 	job       v1alpha1.JobEvent
@@ -107,7 +113,11 @@ func (r *runner) available(now time.Time) bool {
 // holdsSlot reports whether the runner counts towards the maximum. A registration that GitHub will not
 // remove stops counting, so that no failure holds a slot for ever.
 func (r *runner) holdsSlot(now time.Time) bool {
-	return r.making || r.live(now) && !r.stranded || r.registration != registrationGone && !r.asked && r.sweep == "" && !r.stranded
+	if r.making || r.stranded {
+		return r.making
+	}
+	mayLive := r.pod.uid == "" && r.pod.needsDeleting()
+	return r.live(now) || r.registration != registrationGone && !r.sweep && (!r.asked || mayLive)
 }
 
 // finished reports whether nothing is left to do or wait for. A pod on a dead node may still exist.

@@ -148,10 +148,13 @@ func (f *Fleet) task(action Action, r *runner, now time.Time) Task {
 	// a node that is cut off: only GitHub can tell that their jobs are over.
 	ended := r.pod.seen && r.state.phase == phaseEnded
 	giveUp := f.givesUp(r, now)
+	if e := f.exits[r.name]; e != nil && !e.explained {
+		r.id = 0 // Only a look-up by name tells whether it is still registered.
+	}
 	return Task{
 		Action: action, Name: r.name, Set: r.set, Secret: describe(&r.secret), Pod: describe(&r.pod),
 		Registration: github.Registration{ID: r.id, JITConfig: r.jitConfig}, Deregistered: r.registration == registrationGone,
-		Harmless: ended || giveUp, GiveUp: giveUp, Sweep: r.sweep != "",
+		Harmless: ended || giveUp, GiveUp: giveUp, Sweep: r.sweep,
 		Busy: r.hasJob(now), Job: r.job, revision: r.revision,
 	}
 }
@@ -250,11 +253,14 @@ func (f *Fleet) admit(t Task, err error, now time.Time) {
 
 func (f *Fleet) retired(r *runner, t Task, o Outcome, now time.Time) {
 	r.asked = true
+	if e := f.exits[r.name]; e != nil && t.Registration.ID == 0 {
+		e.registered = o.Found && !errors.Is(o.Err, github.ErrRunnerBusy)
+	}
 	if o.PodDeleted {
-		r.pod.markDeleted()
+		r.pod.markDeleted(t.Pod)
 	}
 	if o.Cleaned {
-		r.secret.markDeleted()
+		r.secret.markDeleted(t.Secret)
 	}
 	switch {
 	case o.Deregistered && !o.Found && r.lookAgain && !t.GiveUp:
