@@ -74,7 +74,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		return err
 	}
 	err = runnergroup.Setup(mgr, runnergroup.Options{
-		Options: o.Options, Resolver: connector.Configs, Usages: usages, Pool: o.Pool, Clock: clock.RealClock{},
+		Options: o.Options, Resolver: connector.Configs, Usages: usages, Pool: o.Pool, Recorder: recorder, Clock: clock.RealClock{},
 		CleanupTimeout: o.CleanupTimeout, CacheSyncTimeout: cacheSyncTimeout,
 	})
 	if err != nil {

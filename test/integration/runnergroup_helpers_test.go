@@ -85,7 +85,7 @@ func (h groupTest) waitRefused(o resource.Managed, reason xpv2.ConditionReason, 
 func (h groupTest) calls(kinds ...githubsim.Call) (n int) {
 	for call, count := range h.GitHub.Ledger().Calls {
 		if slices.Contains(kinds, call) {
-			n += int(count)
+			n += count
 		}
 	}
 	return n

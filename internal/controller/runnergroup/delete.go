@@ -73,7 +73,7 @@ func (e *external) giveUp(g group, err error) bool {
 	if err == nil || e.Clock.Since(g.record.CleanupStartedAt.Time) < e.CleanupTimeout {
 		return false
 	}
-	e.events.Event(g.object, event.Warning("CleanupAbandoned",
+	e.Recorder.Event(g.object, event.Warning("CleanupAbandoned",
 		fmt.Errorf("runner group %q may be left in %s, to be deleted by hand: %w", g.name(), g.record.URL, err)))
 	return true
 }

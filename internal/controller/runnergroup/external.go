@@ -118,7 +118,7 @@ func (e *external) identify(ctx context.Context, g group, w wish) (int64, error)
 	found, ok := w.find(groups)
 	if !ok {
 		*g.atProvider = v1alpha1.RunnerGroupObservation{}
-		if !g.policy.ShouldCreate() {
+		if !g.policy().ShouldCreate() {
 			g.setReady(fault.Condition(xpv2.TypeReady, fault.New(v1alpha1.ReasonRunnerGroupNotFound,
 				"%s has no such runner group: correct spec.forProvider.name or the external name, or allow Create in managementPolicies", e.url())))
 		}
@@ -133,7 +133,7 @@ func (e *external) identify(ctx context.Context, g group, w wish) (int64, error)
 			return 0, err
 		}
 		if ownership == v1alpha1.OwnershipAdopted {
-			e.events.Event(g.object, event.Normal("Adopted", fmt.Sprintf("Took over the existing runner group %q", found.name)))
+			e.Recorder.Event(g.object, event.Normal("Adopted", fmt.Sprintf("Took over the existing runner group %q", found.name)))
 		}
 	}
 	return found.id, e.setExternalName(ctx, g, found.id)

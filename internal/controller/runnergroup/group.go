@@ -20,7 +20,6 @@ import (
 type group struct {
 	object resource.Managed
 	gvk    schema.GroupVersionKind
-	policy managed.ManagementPoliciesChecker
 
 	forProvider  *v1alpha1.RunnerGroupParameters
 	initProvider *v1alpha1.RunnerGroupInitParameters
@@ -34,14 +33,12 @@ func groupOf(o client.Object) group {
 	case *v1alpha1.RunnerGroup:
 		return group{
 			object: o, gvk: v1alpha1.RunnerGroupGroupVersionKind,
-			policy:      managed.NewManagementPoliciesResolver(true, o.GetManagementPolicies()),
 			forProvider: &o.Spec.ForProvider, initProvider: &o.Spec.InitProvider,
 			atProvider: &o.Status.AtProvider, record: &o.Status.Record,
 		}
 	case *cluster.RunnerGroup:
 		return group{
 			object: o, gvk: cluster.RunnerGroupGroupVersionKind,
-			policy:       managed.NewLegacyManagementPoliciesResolver(true, o.GetManagementPolicies(), o.GetDeletionPolicy()), //nolint:staticcheck // The cluster-scoped kind has a deletionPolicy.
 			forProvider:  (*v1alpha1.RunnerGroupParameters)(&o.Spec.ForProvider),
 			initProvider: (*v1alpha1.RunnerGroupInitParameters)(&o.Spec.InitProvider),
 			atProvider:   (*v1alpha1.RunnerGroupObservation)(&o.Status.AtProvider),
@@ -75,9 +72,15 @@ func (g group) name() string {
 // observedName is the name last seen on GitHub, if any.
 func (g group) observedName() string { return ptr.Deref(g.atProvider.Name, "") }
 
+// policy leaves out the cluster-scoped kind's deletionPolicy, which the managed reconciler applies.
+func (g group) policy() managed.ManagementPoliciesChecker {
+	return managed.NewManagementPoliciesResolver(true, g.object.GetManagementPolicies())
+}
+
 // manages reports whether the policies allow any change on GitHub.
 func (g group) manages() bool {
-	return g.policy.ShouldCreate() || g.policy.ShouldUpdate() || g.policy.ShouldDelete()
+	p := g.policy()
+	return p.ShouldCreate() || p.ShouldUpdate() || p.ShouldDelete()
 }
 
 func (g group) setReady(c xpv2.Condition) {

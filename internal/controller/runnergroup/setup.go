@@ -47,6 +47,7 @@ type Options struct {
 	Resolver *config.Resolver
 	Usages   *config.Usages
 	Pool     *github.Pool
+	Recorder event.Recorder
 	Clock    clock.PassiveClock
 	// CleanupTimeout is how long a deletion keeps trying GitHub.
 	CleanupTimeout time.Duration
@@ -60,7 +61,6 @@ type shared struct {
 
 	kube   client.Client
 	live   client.Reader
-	events event.Recorder
 	claims sync.Mutex
 }
 
@@ -79,10 +79,7 @@ func kinds() []kind {
 
 // Setup adds a controller for each scope.
 func Setup(mgr ctrl.Manager, o Options) error {
-	s := &shared{
-		Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(),
-		events: event.NewAPIRecorder(mgr.GetEventRecorderFor("runnergroup"), o.EventFilterFunctions...), //nolint:staticcheck // crossplane-runtime takes no other recorder.
-	}
+	s := &shared{Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader()}
 	for _, k := range kinds() {
 		if err := s.setup(mgr, k); err != nil {
 			return fmt.Errorf("cannot set up the controller of %s: %w", k.gvk.GroupKind(), err)
@@ -115,7 +112,7 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 		managed.WithMinPollInterval(s.PollInterval),
 		managed.WithPollJitterHook(s.PollInterval / 2),
 		managed.WithLogger(s.Logger.WithValues("controller", name)),
-		managed.WithRecorder(s.events),
+		managed.WithRecorder(s.Recorder),
 	}
 	if s.Features.Enabled(feature.EnableBetaManagementPolicies) {
 		options = append(options, managed.WithManagementPolicies())
