@@ -92,6 +92,12 @@ type ScaleSet struct {
 	Status ScaleSetStatus `json:"status,omitzero"`
 }
 
+// GetLastHandledReconcileAt returns the latest crossplane.io/reconcile-requested-at that was acted on.
+func (s *ScaleSet) GetLastHandledReconcileAt() string { return s.Status.LastHandledReconcileAt }
+
+// SetLastHandledReconcileAt records that a crossplane.io/reconcile-requested-at was acted on.
+func (s *ScaleSet) SetLastHandledReconcileAt(token string) { s.Status.LastHandledReconcileAt = token }
+
 // ScaleSetList is a list of ScaleSets.
 // +kubebuilder:object:root=true
 type ScaleSetList struct {

@@ -112,6 +112,8 @@ func (r *reconciler) managedReconciler(p *pass) *managed.Reconciler {
 		managed.WithCreationGracePeriod(0),
 		managed.WithLogger(r.Logger),
 		managed.WithPollInterval(r.PollInterval),
+		// The crossplane.io/poll-interval annotation may slow a ScaleSet down, but not spend a shared budget faster.
+		managed.WithMinPollInterval(r.PollInterval),
 		managed.WithPollJitterHook(r.PollJitter),
 		managed.WithMetricRecorder(r.MetricOptions.MRMetrics),
 	}
