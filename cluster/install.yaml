@@ -61,7 +61,7 @@ rules:
     resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, update, delete]
   - apiGroups: [gha.m.crossplane.io]
-    resources: [listeners, runnersets]
+    resources: [listeners, runnersets, providerconfigusages]
     verbs: [delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -53,7 +53,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o controller.Options, users []
 			return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}}}
 		}), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
 	}
-	return b.Complete(&reconciler{kube: mgr.GetClient(), users: users})
+	return errors.Join(b.Complete(&reconciler{kube: mgr.GetClient(), users: users}), setupSweeper(mgr, o))
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
