@@ -1,0 +1,150 @@
+//go:build soak
+
+package chaos
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/backoff"
+	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+const (
+	soakJobs = 10_000
+	soakCap  = 60
+	// The provider and the API server are left alone once so many jobs have started.
+	restartsUntil = soakJobs * 4 / 10
+)
+
+// TestSoak is TestChaos at length. It also shows how one process fares over thousands of jobs.
+func TestSoak(t *testing.T) {
+	w := newWorld(t, seed(t), soakCap)
+	stream, stop := context.WithCancel(t.Context())
+	defer stop()
+	queued := w.streamJobs(stream, 0.05)
+	background := []lane{repeat(serviceFaults), repeat(userActions), repeat(replacement)}
+	for i := range background {
+		background[i].rest = 8 * time.Second
+	}
+
+	restarts := repeat(processFaults)
+	restarts.rest = 15 * time.Second
+	w.play(append(background, once(processFaults))...)
+	w.play(append(background, restarts, w.until(restartsUntil))...)
+	w.watchLeader()
+	for jobs := max(w.started(), restartsUntil); jobs < soakJobs; {
+		jobs = min(jobs+soakJobs/5, soakJobs)
+		w.play(append(background, w.until(jobs))...)
+		w.logLeader()
+	}
+	stop()
+	<-queued
+	w.finish()
+	w.logLeader()
+}
+
+func (w *world) started() (n int) {
+	for _, s := range w.sites {
+		n += s.GitHub.Ledger().Jobs.Started
+	}
+	return n
+}
+
+// until is a lane that does nothing but last until so many jobs have started.
+func (w *world) until(jobs int) lane {
+	return once([]disturbance{{waiting, func(ctx context.Context, _ *world, _ *rand.Rand) error {
+		for seen := w.started(); seen < jobs; seen = w.started() {
+			err := outlast(ctx, func(context.Context) error {
+				if w.started() == seen {
+					return fmt.Errorf("no job starts after the first %d", seen)
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}}})
+}
+
+func (w *world) logLeader() {
+	w.t.Helper()
+	if !w.leader.process.Running() {
+		w.t.Log("The watched leader lost its lease, so its successor is watched.")
+		w.watchLeader()
+	}
+	// The profile is only asked for to have the garbage collected.
+	_, err := cluster.Get(w.t.Context(), w.leader.pprof, "/debug/pprof/heap?gc=1")
+	w.sites[0].Must(err)
+	m, err := w.leader.Metrics(w.t.Context())
+	w.sites[0].Must(err)
+	series := 0
+	for name, family := range m {
+		if strings.HasPrefix(name, "gha_") {
+			series += len(family.GetMetric())
+		}
+	}
+	w.t.Logf("After %d jobs the leader has %.0f goroutines, %d gha_ series and %.1f MiB of live heap",
+		w.started(), m.Sum("go_goroutines", nil), series, m.Sum("go_memstats_heap_alloc_bytes", nil)/(1<<20))
+}
+
+// TestRecovery measures how long jobs that were queued during an outage wait after its end. The provider
+// and GitHub have their default timings. Each set has a GitHub of its own, so each is one sample.
+func TestRecovery(t *testing.T) {
+	const (
+		outage   = 40 * time.Second
+		promised = 30 * time.Second
+		sets     = 12
+		jobs     = 5
+	)
+	env := harness.New(t, harness.Options{})
+	var sites []*harness.Test
+	for i := range sets {
+		h := env.Test(t, harness.SiteOptions{})
+		o := h.ScaleSet("linux")
+		if i%2 == 1 {
+			parent.Of(o).Listener.Mode = v1alpha1.ListenerDedicated
+		}
+		h.Create(o)
+		h.WaitReady(o)
+		h.RunJobs(1, "linux")
+		sites = append(sites, h)
+	}
+
+	queued := make([][]githubsim.JobID, sets)
+	for i, h := range sites {
+		h.GitHub.SetOutage(true)
+		queued[i] = h.GitHub.QueueN(jobs, githubsim.JobSpec{Scope: h.Scope, Labels: []string{"linux"}, Duration: time.Second})
+	}
+	backoff.Sleep(t.Context(), outage)
+	ended := time.Now()
+	for _, h := range sites {
+		h.GitHub.SetOutage(false)
+	}
+
+	var waits []time.Duration
+	for i, h := range sites {
+		h.WaitJobs(githubsim.JobFinished, queued[i]...)
+		var wait time.Duration
+		for _, id := range queued[i] {
+			wait = max(wait, h.GitHub.Job(id).StartedAt.Sub(ended))
+		}
+		waits = append(waits, wait.Round(100*time.Millisecond))
+	}
+	slices.Sort(waits)
+	t.Logf("After an outage of %s, the last of a set's %d jobs started in %s (median of %d sets), at worst %s: %v", outage, jobs, waits[sets/2], sets, waits[sets-1], waits)
+	if waits[sets-1] > promised {
+		t.Errorf("jobs must start within %s", promised)
+	}
+}

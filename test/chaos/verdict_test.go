@@ -1,0 +1,238 @@
+package chaos
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/backoff"
+	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+// finish lets the sets work off their jobs, deletes them, and judges the run. Nothing helps the provider
+// along: each disturbance has ended by itself.
+func (w *world) finish() {
+	w.t.Helper()
+	w.note("the disturbances are over")
+	for _, s := range w.sites {
+		s.Eventually("every job to end", func(context.Context) error {
+			jobs := s.GitHub.Ledger().Jobs
+			return harness.Equal(map[string]int{"queued": 0, "assigned": 0, "running": 0}, map[string]int{"queued": jobs.Queued, "assigned": jobs.Assigned, "running": jobs.Running})
+		})
+	}
+	w.note("every job has ended")
+	for _, s := range w.sets() {
+		s.site.Eventually(s.name+" to come to rest", s.atRest)
+	}
+	w.note("every set is at rest")
+	w.checkSecrets()
+
+	for _, s := range w.sets() {
+		s.site.Delete(s.object())
+	}
+	for _, s := range w.sites {
+		s.WaitNothingLeft()
+		s.Eventually("no session or poll to be left", func(context.Context) error {
+			l := s.GitHub.Ledger()
+			return harness.Equal([]int{0, 0, 0}, []int{l.Sessions.Live, l.Polls, l.Registrations.Live})
+		})
+		w.checkLedger(s)
+	}
+	w.sites[0].Eventually("the leader to let go of the sets", w.leader.forgotSets)
+	w.checkSecrets()
+	w.note("nothing is left")
+	w.summarise()
+}
+
+// atRest requires that the set is ready, and has just its minimum of runners, each whole and connected.
+func (s *set) atRest(ctx context.Context) error {
+	o := s.object()
+	if err := s.site.Has(ctx, o, harness.True("Synced"), harness.True("Ready"), harness.True(v1alpha1.TypeRunnersHealthy)); err != nil {
+		return err
+	}
+	view := parent.Of(o)
+	var (
+		pods                            corev1.PodList
+		secrets                         corev1.SecretList
+		podNames, secretNames, onGitHub []string
+	)
+	for _, list := range []client.ObjectList{&pods, &secrets} {
+		if err := s.site.Client.List(ctx, list, client.InNamespace(s.site.Namespace), client.MatchingLabels{v1alpha1.LabelRunnerSet: s.runnerSet()}); err != nil {
+			return err
+		}
+	}
+	for _, pod := range pods.Items {
+		podNames = append(podNames, pod.Name)
+	}
+	for _, secret := range secrets.Items {
+		secretNames = append(secretNames, secret.Name)
+	}
+	for _, r := range s.site.GitHub.Runners() {
+		if int64(r.SetID) != view.Observed.ID {
+			continue
+		}
+		if onGitHub = append(onGitHub, r.Name); !r.Connected {
+			return fmt.Errorf("runner %s is registered but not connected", r.Name)
+		}
+	}
+	slices.Sort(onGitHub)
+	if len(podNames) != int(*view.Spec.MinRunners) || !slices.Equal(podNames, onGitHub) || len(secretNames) > len(podNames) {
+		return fmt.Errorf("minRunners is %d, with pods %q, Secrets %q and registrations %q", *view.Spec.MinRunners, podNames, secretNames, onGitHub)
+	}
+	return nil
+}
+
+func (w *world) checkLedger(s *site) {
+	w.t.Helper()
+	for _, job := range s.GitHub.Jobs() {
+		if job.State != githubsim.JobFinished && (job.State != githubsim.JobKilled || !w.sacrificed[job.RunnerName]) {
+			w.t.Errorf("job %d on runner %s was %s at %s", job.ID, job.RunnerName, job.State, job.EndedAt.Format(time.StampMilli))
+		}
+	}
+	made := map[string]int{}
+	for id := range s.GitHub.Ledger().Sets.Created {
+		remote, ok := s.GitHub.ScaleSet(id + 1)
+		if made[remote.Name]++; !ok || remote.PeakConnected > w.transient.limit {
+			w.t.Errorf("scale set %d (%s) had %d runners at once, and its cap is %d", id+1, remote.Name, remote.PeakConnected, w.transient.limit)
+		}
+	}
+	for _, set := range w.lasting {
+		if set.site == s && made[set.name] != 1 {
+			w.t.Errorf("%s was created on GitHub %d times", set.name, made[set.name])
+		}
+	}
+}
+
+// watchCaps counts pods, since the ledger knows only the runners that connect.
+func (w *world) watchCaps(ctx context.Context) {
+	for backoff.Sleep(ctx, 500*time.Millisecond) {
+		var pods corev1.PodList
+		if w.Client.List(ctx, &pods, client.HasLabels{v1alpha1.LabelRunnerSet}) != nil {
+			continue // The API server is away.
+		}
+		live := map[string][]string{}
+		for _, pod := range pods.Items {
+			if pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+				set := pod.Labels[v1alpha1.LabelRunnerSet]
+				live[set] = append(live[set], pod.Name)
+			}
+		}
+		for _, s := range w.sets() {
+			if names := live[s.runnerSet()]; len(names) > s.limit {
+				w.note("%s is above its cap", s.name)
+				w.t.Errorf("%s has the pods %q, and its cap is %d", s.name, names, s.limit)
+				return
+			}
+		}
+	}
+}
+
+// secretText matches each of the simulator's tokens, a JWT, a JIT config and a private key.
+var secretText = regexp.MustCompile(`[A-Z2-7]{26}|eyJ[\w-]{16}|PRIVATE KEY|MII[\w+/]{40}`)
+
+// panicText matches the report of a panic, whether or not the process lived on.
+var panicText = regexp.MustCompile(`^panic: |^fatal error: |Observed a panic|internal error, please report`)
+
+// checkSecrets searches all that the provider has made public, and its logs for panics too.
+func (w *world) checkSecrets() {
+	w.t.Helper()
+	ctx := w.t.Context()
+	texts, err := w.Logs()
+	w.sites[0].Must(err)
+	for _, s := range w.sites {
+		events, err := s.Events(ctx)
+		s.Must(err)
+		for _, e := range events {
+			texts["an event"] += e.Message + "\n"
+		}
+		objects, err := s.Objects(ctx)
+		s.Must(err)
+		for _, o := range objects {
+			texts["a status"] += fmt.Sprintln(o.Object["status"])
+		}
+	}
+	texts["the metrics"], err = cluster.Get(ctx, w.leader.MetricsAddress, "/metrics")
+	w.sites[0].Must(err)
+	for where, text := range texts {
+		for line := range strings.Lines(text) {
+			if secretText.MatchString(line) || panicText.MatchString(line) {
+				w.t.Errorf("a secret or a panic is in %s: %s", where, line)
+				break
+			}
+		}
+	}
+}
+
+// watched is the process in which leaks are looked for.
+type watched struct {
+	*replica
+	process *cluster.Process
+}
+
+func (w *world) watchLeader() {
+	w.t.Helper()
+	var err error
+	w.leader.replica, w.leader.process, err = w.findLeader(w.t.Context())
+	w.sites[0].Must(err)
+	w.note("the leader is watched from here on")
+}
+
+// perSet matches the stack of a goroutine that serves a set, a runner or a call to GitHub.
+var perSet = regexp.MustCompile(`provider-gha/internal/(listener|github|fleet|controller/scaleset)\.|provider-gha/internal/controller/\w+\.\(\*(pass|executor|reconciler)\)|actions/scaleset`)
+
+// forgotSets requires that no goroutine or metric series of a set is left.
+func (l watched) forgotSets(ctx context.Context) error {
+	stacks, err := cluster.Get(ctx, l.pprof, "/debug/pprof/goroutine?debug=1")
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for stack := range strings.SplitSeq(stacks, "\n\n") {
+		if perSet.MatchString(stack) {
+			errs = append(errs, fmt.Errorf("goroutines are left: %s", stack))
+		}
+	}
+	metrics, err := l.Metrics(ctx)
+	for name, family := range metrics {
+		if strings.HasPrefix(name, "gha_") {
+			errs = append(errs, fmt.Errorf("series of %s are left: %v", name, family.GetMetric()))
+		}
+	}
+	return errors.Join(append(errs, err)...)
+}
+
+// summarise prints the figures of a run.
+func (w *world) summarise() {
+	var jobs, finished, killed, registrations, sessions, disturbances, peak int
+	for _, s := range w.sites {
+		l := s.GitHub.Ledger()
+		jobs, finished, killed = jobs+l.Jobs.Total, finished+l.Jobs.Finished, killed+l.Jobs.Killed
+		registrations, sessions = registrations+l.Registrations.Made, sessions+l.Sessions.Opened
+		for id := range l.Sets.Created {
+			remote, _ := s.GitHub.ScaleSet(id + 1)
+			peak = max(peak, remote.PeakConnected)
+		}
+	}
+	delete(w.played, waiting)
+	var counts []string
+	for name, n := range w.played {
+		disturbances += n
+		counts = append(counts, name+": "+strconv.Itoa(n))
+	}
+	slices.Sort(counts)
+	w.t.Logf("%d disturbances:\n%s", disturbances, strings.Join(counts, "\n"))
+	w.t.Logf("%d jobs in %s: %d finished, %d on pods that the test deleted; %d registrations, %d sessions; at most %d runners of a set at once (cap %d); the watched leader lived to the end: %t",
+		jobs, time.Since(w.began).Round(time.Second), finished, killed, registrations, sessions, peak, w.transient.limit, w.leader.process.Running())
+}

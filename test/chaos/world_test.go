@@ -1,0 +1,176 @@
+package chaos
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/test/cluster"
+	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+// The provider's deadlines and GitHub's are shortened alike, so that a run passes each of them many times.
+const (
+	githubTimeout = 2 * time.Second
+	lease         = 6 * time.Second
+)
+
+var (
+	flags = []string{
+		"--runner-grace=3s", "--resync-interval=2s", "--poll=5s", "--poll-timeout=4s", "--registration-budget=1000000",
+		"--github-timeout=" + githubTimeout.String(), "--leader-election-lease=" + lease.String(),
+	}
+	simulator = githubsim.Options{PollHold: 2 * time.Second, SessionTimeout: 4 * time.Second, AdminTokenLifetime: 30 * time.Second, QueueTokenLifetime: 20 * time.Second}
+)
+
+// A world is two provider replicas, two GitHubs and the sets that take their jobs.
+type world struct {
+	*harness.Env
+	t     *testing.T
+	seed  uint64
+	began time.Time
+
+	sites    []*site
+	replicas []*replica
+	// lasting are the sets that live throughout, and transient the one that is deleted and made again.
+	lasting   []*set
+	transient *set
+
+	// streams counts the random sources handed out. It and leader belong to the test's goroutine.
+	streams uint64
+	leader  watched
+
+	mu      sync.Mutex
+	journal []string
+	played  map[string]int
+	// sacrificed are the runners whose pod the test itself deleted.
+	sacrificed map[string]bool
+}
+
+// A site is one GitHub and a namespace that uses it.
+type site struct {
+	*harness.Test
+	// revoke withdraws the credential that is in the Secrets.
+	revoke func()
+}
+
+// A set is a ScaleSet's identity. Edits keep its maxRunners at or below limit.
+type set struct {
+	site          *site
+	name          string
+	clusterScoped bool
+	limit         int
+}
+
+func newWorld(t *testing.T, seed uint64, limit int) *world {
+	t.Helper()
+	w := &world{
+		Env: harness.New(t, harness.Options{NoProvider: true}), t: t, seed: seed, began: time.Now(),
+		played: map[string]int{}, sacrificed: map[string]bool{},
+	}
+	w.startReplicas()
+	// The second GitHub wants jobs acquired, as Enterprise Server does.
+	for _, acquire := range []bool{false, true} {
+		o := simulator
+		o.Seed, o.RequireAcquire = int64(seed), acquire
+		h := w.Test(t, harness.SiteOptions{Simulator: o})
+		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }})
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("What happened with %s=%d:\n%s", envSeed, seed, cluster.Tail(strings.Join(w.journal, "\n"), 200))
+		}
+	})
+
+	r := w.random()
+	modes := []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated}
+	for i, place := range r.Perm(4) {
+		s := &set{site: w.sites[place%2], name: fmt.Sprintf("set%d", i), clusterScoped: i >= 2, limit: limit}
+		w.lasting = append(w.lasting, s)
+		s.site.Create(s.fresh(modes[i%2], i%3))
+	}
+	w.transient = &set{site: pick(r, w.sites), name: "transient", clusterScoped: r.IntN(2) == 0, limit: limit}
+	w.transient.site.Create(w.transient.fresh(v1alpha1.ListenerEmbedded, 1))
+	for _, s := range w.sets() {
+		s.site.WaitReady(s.object())
+	}
+	w.inBackground(w.watchCaps)
+	return w
+}
+
+func (w *world) sets() []*set { return append([]*set{w.transient}, w.lasting...) }
+
+// object returns the set's ScaleSet, to read into.
+func (s *set) object() client.Object {
+	if s.clusterScoped {
+		return s.site.ClusterScaleSet(s.name)
+	}
+	return s.site.ScaleSet(s.name)
+}
+
+func (s *set) fresh(mode v1alpha1.ListenerMode, minRunners int) client.Object {
+	o := s.object()
+	if namespaced, ok := o.(*v1alpha1.ScaleSet); ok {
+		namespaced.Spec.WriteConnectionSecretToReference = &xpv2.LocalSecretReference{Name: s.name + "-details"}
+	}
+	view := parent.Of(o)
+	view.Listener.Mode, view.Spec.MinRunners, view.Spec.MaxRunners = mode, ptr.To(int32(minRunners)), ptr.To(int32(s.limit))
+	return o
+}
+
+func (s *set) runnerSet() string { return string(parent.Of(s.object()).Base()) }
+
+// random returns the next of the seed's sources. Each goroutine has its own, so that its choices do not
+// depend on the others' pace.
+func (w *world) random() *rand.Rand {
+	w.streams++
+	return rand.New(rand.NewPCG(w.seed, w.streams))
+}
+
+func (w *world) note(format string, args ...any) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.journal = append(w.journal, time.Now().Format("15:04:05.000 ")+fmt.Sprintf(format, args...))
+}
+
+// inBackground runs f until the test ends.
+func (w *world) inBackground(f func(context.Context)) {
+	var running sync.WaitGroup
+	running.Go(func() { f(w.t.Context()) })
+	w.t.Cleanup(running.Wait)
+}
+
+// insist repeats a call until it succeeds, which outlasts a restart of the API server.
+func insist(ctx context.Context, call func(context.Context) error) error {
+	return cluster.Poll(ctx, harness.Timeout, call)
+}
+
+func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+func shuffle[T any](r *rand.Rand, in []T) []T {
+	out := make([]T, len(in))
+	for i, j := range r.Perm(len(in)) {
+		out[i] = in[j]
+	}
+	return out
+}
+
+func between(r *rand.Rand, least, most time.Duration) time.Duration {
+	return least + time.Duration(r.Int64N(int64(most-least)))
+}
+
+// outlast waits for something that other disturbances may put off again and again.
+func outlast(ctx context.Context, check func(context.Context) error) error {
+	return cluster.Poll(ctx, 2*harness.Timeout, check)
+}
