@@ -93,13 +93,23 @@ func (r *rig) runJobs(ctx context.Context, s *subject, n int) (c cost, err error
 		return c, err
 	}
 	pods := s.podsSeen()
-	writes, err := r.writesDuring(ctx, fmt.Sprintf("%s, %d at once", s.name, n), func() error {
+	what := fmt.Sprintf("%s, %d at once", s.name, n)
+	phase := func(name string, took *time.Duration, f func() (time.Duration, error)) func() error {
+		return func() (err error) {
+			times := readCPUTimes()
+			if *took, err = f(); err == nil {
+				progress("  %s: %s in %.2f s, with %s", what, name, took.Seconds(), times.since())
+			}
+			return err
+		}
+	}
+	writes, err := r.writesDuring(ctx, what, func() error {
 		return steps(
-			func() (err error) { c.up, err = s.start(ctx, n); return err },
+			phase("up", &c.up, func() (time.Duration, error) { return s.start(ctx, n) }),
 			func() error { return s.awaitRunning(ctx) },
 			// Ending sooner would spare the provider the writes that mark a pod as busy.
 			func() error { return r.settle(ctx) },
-			func() (err error) { c.down, err = s.end(ctx); return err },
+			phase("down", &c.down, func() (time.Duration, error) { return s.end(ctx) }),
 		)
 	})
 	if err != nil {
@@ -109,7 +119,6 @@ func (r *rig) runJobs(ctx context.Context, s *subject, n int) (c cost, err error
 	jobs := float64(n)
 	c.pods, c.writes = float64(s.podsSeen()-pods), float64(writes)/jobs
 	c.cpu, c.memory = milliseconds(after.cpu-before.cpu)/jobs, (after.peakResident-before.resident)*1024/jobs
-	progress("  %s, %d at once: up in %.2f s, down in %.2f s", s.name, n, c.up.Seconds(), c.down.Seconds())
 	return c, err
 }
 

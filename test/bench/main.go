@@ -47,7 +47,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.out, "out", "bin/bench", "directory for results.json and profiles")
 	flag.UintVar(&o.runs, "runs", 0, "runs of each scenario; by default 3, and 1 of the largest")
-	flag.BoolVar(&o.profile, "profile", false, "save the provider's CPU and heap profiles, which disturbs the figures")
+	flag.BoolVar(&o.profile, "profile", false, "save profiles of the provider and the API server, which disturbs the figures")
 	flag.Parse()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	if err := run(ctx, o, flag.Args()); err != nil {

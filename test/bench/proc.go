@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -69,4 +72,39 @@ func cpuTime(dir string) (time.Duration, error) {
 	fields := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:]))
 	_, err = fmt.Sscan(strings.Join(fields[11:], " "), &user, &system)
 	return time.Duration(user+system) * tick, err
+}
+
+// cpuTimes has the CPU time of this process and of its children, by program.
+type cpuTimes map[string]time.Duration
+
+// readCPUTimes leaves out what it cannot read: the times only explain a figure.
+func readCPUTimes() cpuTimes {
+	dirs := []string{"self"}
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		dirs = append(dirs, strings.Fields(string(children))...)
+	}
+	times := cpuTimes{}
+	for _, dir := range dirs {
+		name, nameErr := procField(dir+"/status", "Name")
+		if spent, err := cpuTime(dir); err == nil && nameErr == nil {
+			times[name] += spent
+		}
+	}
+	return times
+}
+
+// since says who has used the cores since t was read.
+func (t cpuTimes) since() string {
+	var (
+		parts []string
+		total time.Duration
+	)
+	now := readCPUTimes()
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		total += now[name] - t[name]
+		parts = append(parts, fmt.Sprintf("%s %.2f", name, (now[name]-t[name]).Seconds()))
+	}
+	return fmt.Sprintf("%.2f CPU seconds (%s)", total.Seconds(), strings.Join(parts, ", "))
 }

@@ -38,8 +38,6 @@ type rig struct {
 	floorFirst bool
 
 	budget int
-	// pprof is the provider's profiling address, and profiles their directory. Both may be empty.
-	pprof, profiles string
 
 	sites      []*harness.Site
 	life       context.Context // Background work outlives the calls that start it.
@@ -53,19 +51,19 @@ func startRig(ctx context.Context, s scenario, o options, run int) (_ *rig, err 
 	if s.budget != 0 {
 		flags = append(flags, "--registration-budget="+strconv.Itoa(s.budget))
 	}
+	profiles, pprof := filepath.Join(o.out, "profiles", fmt.Sprintf("%s-%d", s.name, run+1)), ""
 	if o.profile {
-		dir := filepath.Join(o.out, "profiles", fmt.Sprintf("%s-%d", s.name, run+1))
-		if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755), cluster.FreeAddresses(&r.pprof)); err != nil {
+		if err := errors.Join(os.RemoveAll(profiles), os.MkdirAll(profiles, 0o755), cluster.FreeAddresses(&pprof)); err != nil {
 			return nil, err
 		}
-		r.profiles, flags = dir, append(flags, "--pprof-bind-address="+r.pprof)
+		flags = append(flags, "--pprof-bind-address="+pprof)
 	}
 	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, Provider: cluster.ProviderOptions{Args: flags}}); err != nil {
 		return nil, err
 	}
 	r.life, r.cancel = context.WithCancelCause(ctx)
 	if o.profile {
-		r.background.Go(r.profile)
+		r.profile(profiles, pprof)
 	}
 	return r, nil
 }
@@ -78,20 +76,6 @@ func (r *rig) stop() error {
 		s.GitHub.Close()
 	}
 	return err
-}
-
-// profile saves the provider's profiles slice by slice, for go tool pprof to add up.
-func (r *rig) profile() {
-	for i := 1; r.life.Err() == nil; i++ {
-		for name, path := range map[string]string{"cpu": "profile?seconds=3", "heap": "heap"} {
-			body, err := cluster.Get(r.life, r.pprof, "/debug/pprof/"+path)
-			if err != nil {
-				_ = sleep(r.life, 200*time.Millisecond) // The provider is restarting.
-			} else if err := os.WriteFile(filepath.Join(r.profiles, fmt.Sprintf("%s-%03d.prof", name, i)), []byte(body), 0o644); err != nil {
-				progress("  cannot save a profile: %v", err)
-			}
-		}
-	}
 }
 
 // site returns a new namespace with a GitHub of its own.
