@@ -73,14 +73,14 @@ func Validate(s v1alpha1.Scaling) error {
 	return nil
 }
 
-// open compares wall-clock readings, not instants. So a window follows daylight saving: a time that
-// is skipped counts as passed, and a window within a repeated hour opens both times.
+// open compares wall-clock readings, not instants, so a window follows daylight saving. Its start and end
+// each take effect once: when the clock first reaches them, or jumps past them.
 func open(w v1alpha1.Schedule, now time.Time) bool {
 	loc, err := zone(w.TimeZone)
 	if err != nil {
 		return false
 	}
-	now = now.In(loc)
+	now = furthestReading(now.In(loc))
 	minute, start, end := now.Hour()*60+now.Minute(), minuteOfDay(w.Start), minuteOfDay(w.End)
 	on := func(d time.Weekday) bool {
 		return len(w.Days) == 0 || slices.Contains(w.Days, v1alpha1.Weekday(d.String()))
@@ -89,6 +89,20 @@ func open(w v1alpha1.Schedule, now time.Time) bool {
 		return on(now.Weekday()) && start <= minute && minute < end
 	}
 	return on(now.Weekday()) && minute >= start || on((now.Weekday()+6)%7) && minute < end
+}
+
+// furthestReading returns t, or the moment before the clock was set back while t repeats earlier readings.
+func furthestReading(t time.Time) time.Time {
+	changed, _ := t.ZoneBounds()
+	if changed.IsZero() {
+		return t
+	}
+	last := changed.Add(-time.Nanosecond)
+	_, before := last.Zone()
+	if _, after := t.Zone(); t.Sub(changed) < time.Duration(before-after)*time.Second {
+		return last
+	}
+	return t
 }
 
 func minuteOfDay(clock string) int {
