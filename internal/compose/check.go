@@ -22,6 +22,7 @@ func (b builder) check() error {
 		b.checkRoleRules(),
 		b.checkListener(),
 		b.checkMeta(),
+		b.checkConnection(),
 		scaling.Validate(b.Set.Spec.Scaling),
 	)
 }
@@ -50,6 +51,14 @@ func CheckCredentialCopy(s *parent.ScaleSet, ref config.Ref) error {
 		return nil
 	}
 	return fault.New(v1alpha1.ReasonNotAllowed, "a dedicated listener would copy the credential of %s into this namespace: set listener.mode to Embedded, or use a namespaced ProviderConfig", ref)
+}
+
+// checkConnection keeps two writers off one Secret, each of which would undo the other's write at once.
+func (b builder) checkConnection() error {
+	if key := b.Set.Connection; key != nil && (key.Name == b.base.Proxy() || key.Name == b.base.ListenerSupport()) {
+		return fault.New(v1alpha1.ReasonInvalidSpec, "spec.writeConnectionSecretToRef.name %q is reserved for another of this ScaleSet's Secrets: choose another", key.Name)
+	}
+	return nil
 }
 
 func (b builder) checkMeta() error {

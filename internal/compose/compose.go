@@ -61,16 +61,17 @@ func Build(in Input) (*Children, error) {
 	if err := b.check(); err != nil {
 		return nil, err
 	}
-	template, err := podspec.Runner{
+	runner := podspec.Runner{
 		Identity: podspec.Identity{Name: in.Set.Name(), Namespace: in.Set.RunnerNamespace, Scope: in.Scope},
-		Base:     b.base, Group: in.Set.Group(), Template: in.Set.Spec.Template, Mode: b.mode,
+		Base:     b.base, Group: in.Set.Group(), Template: in.Set.Spec.Template, Mode: b.mode, Protect: b.protects(),
 		Network: in.Config.RunnerNetwork(), NetworkDigest: in.Config.RunnerNetworkDigest(),
 		CAMountPath: ptr.Deref(in.Config.Spec.CABundle, v1alpha1.CABundle{}).RunnerMountPath,
-	}.Build()
+	}
+	template, err := runner.Build()
 	if err != nil {
 		return nil, err
 	}
-	c := &Children{RunnerSet: b.runnerSet(&template), RunnerSupport: b.runnerSupport(template.Spec.ServiceAccountName), Listener: b.listener()}
+	c := &Children{RunnerSet: b.runnerSet(&template), RunnerSupport: b.runnerSupport(template.Spec.ServiceAccountName, runner.HookTemplate()), Listener: b.listener()}
 	if c.Listener.Spec.Mode == v1alpha1.ListenerDedicated {
 		c.ListenerSupport = b.listenerSupport(c.Listener)
 	}

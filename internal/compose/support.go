@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/podspec"
 )
@@ -39,7 +40,17 @@ func KeepModeRights(want, got *rbacv1.Role) {
 	}
 }
 
-func (b builder) runnerSupport(account string) []client.Object {
+// AllowedRules returns the rules of a runners' Role that the hooks need or that cfg allows.
+func AllowedRules(rules []rbacv1.PolicyRule, cfg *config.Config) []rbacv1.PolicyRule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r rbacv1.PolicyRule) bool {
+		is := func(ours rbacv1.PolicyRule) bool { return equality.Semantic.DeepEqual(ours, r) }
+		return !is(jobsRule) && !slices.ContainsFunc(hookRules, is) && cfg.CheckRoleRules([]rbacv1.PolicyRule{r}) != nil
+	})
+}
+
+func (b builder) protects() bool { return ptr.Deref(b.Set.Spec.DisruptionProtection, true) }
+
+func (b builder) runnerSupport(account, hookTemplate string) []client.Object {
 	meta := func(name string, extra v1alpha1.Metadata) metav1.ObjectMeta {
 		return b.objectMeta(b.Set.RunnerNamespace, name, extra)
 	}
@@ -61,10 +72,10 @@ func (b builder) runnerSupport(account string) []client.Object {
 	if network.CA != "" {
 		out = append(out, &corev1.ConfigMap{ObjectMeta: meta(b.base.CA(), v1alpha1.Metadata{}), Data: map[string]string{github.KeyCA: network.CA}})
 	}
-	if t := b.mode.JobPodTemplate; t != nil && b.mode.Type.UsesHooks() {
-		out = append(out, &corev1.ConfigMap{ObjectMeta: meta(b.base.Hook(), v1alpha1.Metadata{}), Data: map[string]string{podspec.HookTemplateKey: string(t.Raw)}})
+	if hookTemplate != "" {
+		out = append(out, &corev1.ConfigMap{ObjectMeta: meta(b.base.Hook(), v1alpha1.Metadata{}), Data: map[string]string{podspec.HookTemplateKey: hookTemplate}})
 	}
-	if ptr.Deref(b.Set.Spec.DisruptionProtection, true) {
+	if b.protects() {
 		out = append(out, &policyv1.PodDisruptionBudget{ObjectMeta: meta(b.base.Budget(), v1alpha1.Metadata{}), Spec: policyv1.PodDisruptionBudgetSpec{
 			MinAvailable: ptr.To(intstr.FromInt32(everyRunner)),
 			Selector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelRunnerSet: string(b.base), v1alpha1.LabelBusy: "true"}},

@@ -13,7 +13,7 @@ import (
 const (
 	maxPathLength = 1024
 
-	// The provider gives its own copy of the bundle the chart's volume name, and other keys.
+	// The chart's volume is kept, under another name, only for the containers that mount it themselves.
 	chartCAVolume = "github-server-tls-cert"
 	keptCAVolume  = "github-server-ca-source"
 )

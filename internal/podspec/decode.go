@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -83,16 +84,20 @@ func mergeContainer(path string, base, user corev1.Container) (corev1.Container,
 	if len(user.Command) == 0 && len(user.Args) > 0 && strings.HasPrefix(user.Args[0], "-") {
 		user.Args = slices.Concat(base.Args, user.Args)
 	}
-	// A probe has one handler and a variable one source, so these are replaced whole.
-	if user.StartupProbe != nil {
-		base.StartupProbe = nil
+	// A probe has one handler and a variable one source, so a new one replaces the default whole.
+	for ours, theirs := range map[**corev1.Probe]*corev1.Probe{
+		&base.StartupProbe: user.StartupProbe, &base.ReadinessProbe: user.ReadinessProbe, &base.LivenessProbe: user.LivenessProbe,
+	} {
+		if theirs != nil && theirs.ProbeHandler != (corev1.ProbeHandler{}) {
+			*ours = nil
+		}
 	}
-	if user.ReadinessProbe != nil {
-		base.ReadinessProbe = nil
-	}
-	if user.LivenessProbe != nil {
-		base.LivenessProbe = nil
-	}
+	// Kubernetes refuses a request above its limit, so a default request gives way to a lower one.
+	base.Resources = *base.Resources.DeepCopy()
+	maps.DeleteFunc(base.Resources.Requests, func(name corev1.ResourceName, request resource.Quantity) bool {
+		limit, ok := user.Resources.Limits[name]
+		return ok && limit.Cmp(request) < 0
+	})
 	base.Env = slices.DeleteFunc(slices.Clone(base.Env), func(e corev1.EnvVar) bool { return hasEnv(&user, e.Name) })
 	base.Ports = slices.DeleteFunc(slices.Clone(base.Ports), func(p corev1.ContainerPort) bool {
 		return slices.ContainsFunc(user.Ports, func(q corev1.ContainerPort) bool { return q.Name == p.Name })

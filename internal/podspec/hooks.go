@@ -1,0 +1,94 @@
+package podspec
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/utils/ptr"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+)
+
+// HookTemplateKey is the job pod template's key in its ConfigMap.
+const HookTemplateKey = "hook-template.yaml"
+
+const (
+	hookTemplateVariable = "ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE"
+
+	// runnerGID is a group of the official image's user.
+	runnerGID = 123
+)
+
+var hookMount = corev1.VolumeMount{Name: "gha-hook-template", MountPath: "/etc/runner-hooks", ReadOnly: true}
+
+func (r Runner) addHooks(pod *corev1.PodSpec) error {
+	runner := find(pod.Containers, RunnerContainer)
+	hooks := "/home/runner/k8s/index.js"
+	if r.Mode.Type == v1alpha1.ContainerModeKubernetesNoVolume {
+		hooks = "/home/runner/k8s-novolume/index.js"
+		addEnv(runner, corev1.EnvVar{Name: "ACTIONS_RUNNER_IMAGE", Value: runner.Image})
+	} else if err := r.addWorkVolume(pod, runner); err != nil {
+		return err
+	}
+	addEnv(runner,
+		corev1.EnvVar{Name: "ACTIONS_RUNNER_CONTAINER_HOOKS", Value: hooks},
+		corev1.EnvVar{Name: "ACTIONS_RUNNER_POD_NAME", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}},
+		corev1.EnvVar{Name: "ACTIONS_RUNNER_REQUIRE_JOB_CONTAINER", Value: "true"},
+	)
+	if _, err := decodeTemplate(modePath+".jobPodTemplate", r.Mode.JobPodTemplate); err != nil {
+		return err
+	}
+	if r.HookTemplate() != "" && !hasEnv(runner, hookTemplateVariable) {
+		addVolume(pod, hookMount.Name, fromConfigMap(r.Base.Hook()))
+		addMounts(runner, hookMount)
+		addEnv(runner, corev1.EnvVar{Name: hookTemplateVariable, Value: path.Join(hookMount.MountPath, HookTemplateKey)})
+	}
+	return nil
+}
+
+// HookTemplate returns what the hooks merge into job pods, or "" for nothing. Build must have accepted r.
+// A job dies with its job pod as surely as with its runner, so that pod gets a busy runner's marks.
+func (r Runner) HookTemplate() string {
+	if !r.Mode.Type.UsesHooks() || r.Mode.JobPodTemplate == nil && !r.Protect {
+		return ""
+	}
+	// The spec stays as it was written: the hooks copy every key that they find, even an empty one.
+	var t struct {
+		Metadata v1alpha1.Metadata `json:"metadata,omitzero"`
+		Spec     *json.RawMessage  `json:"spec,omitempty"`
+	}
+	if raw := r.Mode.JobPodTemplate; raw != nil {
+		_ = json.Unmarshal(raw.Raw, &t) // Build has decoded it.
+	}
+	if r.Protect {
+		marks := BusyMarks(v1alpha1.JobEvent{}, true)
+		addKeys(&t.Metadata.Annotations, marks.Annotations)
+		addKeys(&t.Metadata.Labels, map[string]string{v1alpha1.LabelRunnerSet: string(r.Base)})
+		maps.Copy(t.Metadata.Labels, marks.Labels)
+	}
+	raw, _ := json.Marshal(t) // What came from JSON goes back to it.
+	return string(raw)
+}
+
+func (r Runner) addWorkVolume(pod *corev1.PodSpec, runner *corev1.Container) error {
+	claim, err := decode[corev1.PersistentVolumeClaimSpec](modePath+".workVolumeClaim", r.Mode.WorkVolumeClaim)
+	if err != nil {
+		return err
+	}
+	if len(claim.AccessModes) == 0 {
+		claim.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	if len(claim.Resources.Requests) == 0 {
+		claim.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
+	}
+	addVolume(pod, workMount.Name, corev1.VolumeSource{Ephemeral: &corev1.EphemeralVolumeSource{VolumeClaimTemplate: &corev1.PersistentVolumeClaimTemplate{Spec: claim}}})
+	addMounts(runner, workMount)
+	if pod.SecurityContext == nil {
+		// A new disk belongs to root, and the runner could not write to it.
+		pod.SecurityContext = &corev1.PodSecurityContext{FSGroup: ptr.To[int64](runnerGID)}
+	}
+	return nil
+}
