@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/child"
 	"github.com/provider-gha/provider-gha/internal/compose"
+	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/fault"
 )
 
@@ -34,6 +37,31 @@ func (p *pass) admit(ctx context.Context) (err error) {
 	if l := p.wanted.Listener; l.Namespace != p.set.RunnerNamespace && p.survey.find(l) == nil {
 		_, err = p.namespace(ctx, l.Namespace, "listener.namespace")
 	}
+	return err
+}
+
+// revokeRules takes from the runners' Role what the config in force no longer allows. It comes before all
+// else, because a spec that is refused, or a drain, would leave the Role as it is for any length of time.
+func (p *pass) revokeRules(ctx context.Context) error {
+	applied := p.set.Observed.ProviderConfigRef
+	if applied == nil || p.Rights.Err(ctx) != nil {
+		return nil
+	}
+	key := client.ObjectKey{Namespace: p.set.RunnerNamespace, Name: p.set.Base().RunnerSupport()}
+	role, err := child.Cached(ctx, p.kube, &rbacv1.Role{ObjectMeta: child.Meta(p.set.Object.GetUID(), key, v1alpha1.Metadata{})})
+	if role == nil {
+		return err
+	}
+	cfg, _ := p.Connector.Configs.Resolve(ctx, config.RefIn(p.set.Object.GetNamespace(), applied)) // The pass reports this fault later.
+	if cfg == nil {
+		return nil
+	}
+	allowed := compose.AllowedRules(role.Rules, cfg)
+	if len(allowed) == len(role.Rules) {
+		return nil
+	}
+	role.Rules = allowed
+	_, err = p.children.Apply(ctx, role)
 	return err
 }
 

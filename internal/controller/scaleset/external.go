@@ -78,10 +78,11 @@ func (p *pass) ResolveReferences(ctx context.Context, mg resource.Managed) error
 
 // Connect never fails for a ScaleSet that is being deleted: its deadline must be able to pass.
 func (p *pass) Connect(ctx context.Context, _ resource.Managed) (managed.ExternalClient, error) {
+	revokeErr := p.revokeRules(ctx)
 	if p.set.Deleted() {
 		return p, nil
 	}
-	return p, p.fail(p.connect(ctx))
+	return p, p.fail(cmp.Or(revokeErr, p.connect(ctx)))
 }
 
 func (p *pass) connect(ctx context.Context) error {

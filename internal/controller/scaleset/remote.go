@@ -28,7 +28,7 @@ func (p *pass) observeRemote(ctx context.Context) error {
 		return err
 	}
 	if p.set.Observing() {
-		return p.observeOnly(r)
+		return p.observeOnly(ctx, r)
 	}
 	seen := p.set.Observed
 	if r.found == nil && !p.set.Policy().ShouldCreate() {
@@ -123,7 +123,7 @@ func (p *pass) checkConfigSwitch(r remote) error {
 	return p.config.CheckAdoption(fmt.Sprintf("scale set %q", r.found.Name))
 }
 
-func (p *pass) observeOnly(r remote) error {
+func (p *pass) observeOnly(ctx context.Context, r remote) error {
 	if r.found == nil {
 		return notFound(r.want)
 	}
@@ -135,6 +135,10 @@ func (p *pass) observeOnly(r remote) error {
 	case seen.ID == r.found.ID && (seen.Ownership.Held() || seen.Ownership == v1alpha1.OwnershipConflict):
 		ownership = seen.Ownership
 	case p.set.Policy().ShouldDelete() && r.route == byExternalName && sameIdentity(*r.found, r.want) && !p.config.Limits.ForbidAdoption:
+		// The right to delete it is ownership, and is taken from no other ScaleSet.
+		if err := p.checkRivals(ctx, r, true); err != nil {
+			return err
+		}
 		ownership = v1alpha1.OwnershipAdopted
 	}
 	p.record(r.found, ownership)
