@@ -51,6 +51,7 @@ type Proxy struct {
 
 	mu       sync.Mutex
 	requests []Request
+	routes   sync.Map
 }
 
 // New starts a Proxy that is closed when the test ends.
@@ -91,6 +92,9 @@ func (p *Proxy) Close() {
 
 // URL returns the proxy's address, without credentials.
 func (p *Proxy) URL() *url.URL { return &url.URL{Scheme: "http", Host: p.listener.Addr().String()} }
+
+// Route makes tunnels to one host and port lead to another, so that a server can be reached only through the proxy.
+func (p *Proxy) Route(from, to string) { p.routes.Store(from, to) }
 
 // Requests returns the requests received so far, refused ones too, in order.
 func (p *Proxy) Requests() []Request {
@@ -139,6 +143,9 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Host == "":
 		refuse(http.StatusBadRequest, "this is a proxy: the request must name an absolute URL")
 	case r.Method == http.MethodConnect:
+		if to, ok := p.routes.Load(r.URL.Host); ok {
+			r.URL.Host = to.(string)
+		}
 		if err := tunnel(w, r, func() { setStatus(http.StatusOK) }); err != nil {
 			fail(err)
 		}
