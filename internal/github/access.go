@@ -19,7 +19,7 @@ import (
 // The pace of token exchanges after one has failed.
 var (
 	outageBackoff    = backoff.Policy{First: 250 * time.Millisecond, Max: 5 * time.Second}
-	rejectionBackoff = backoff.Policy{First: time.Second, Max: 15 * time.Second}
+	rejectionBackoff = backoff.Policy{First: time.Second, Max: 10 * time.Second}
 )
 
 // access is the result of the token exchange: the service's address and an admin token for it.

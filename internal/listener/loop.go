@@ -22,7 +22,8 @@ import (
 // toleratedFailures is how many failures in a row may pass without a change of condition.
 const toleratedFailures = 2
 
-var retry = backoff.Policy{First: 250 * time.Millisecond, Max: 8 * time.Second}
+// retry is short because other waits follow it: a new token before, and the audit of the runners after.
+var retry = backoff.Policy{First: 250 * time.Millisecond, Max: 5 * time.Second}
 
 // Options are what all loops of a process share.
 type Options struct {
@@ -54,11 +55,12 @@ type Loop struct {
 	latest Input
 
 	// The rest belongs to the loop's goroutine.
-	in       Input
-	report   *report
-	meters   *meters
-	session  *session
-	failures int
+	in      Input
+	report  *report
+	meters  *meters
+	session *session
+	// failures counts all failures in a row, and losses the lost sessions among them.
+	failures, losses int
 	// leftover is a session of this Listener that may still be open, and so block the next.
 	leftover string
 }
@@ -183,7 +185,7 @@ func (l *Loop) closeSession(ctx context.Context) {
 // healthy records that GitHub answers.
 func (l *Loop) healthy() {
 	if l.session.acquireErr == nil {
-		l.failures = 0
+		l.failures, l.losses = 0, 0
 		l.report.state(l.options.Mode, nil)
 	}
 }
@@ -202,14 +204,18 @@ func (l *Loop) fail(ctx context.Context, err error) {
 	if errors.Is(err, github.ErrSessionLost) || fault.Is(err, v1alpha1.ReasonScaleSetNotFound) {
 		l.closeSession(ctx)
 	}
+	wait := retry.Delay(l.failures + 1)
 	if errors.Is(err, github.ErrSessionLost) {
+		// A session that expired during an outage is the first sign of its end.
+		l.losses++
+		wait = retry.Delay(l.losses)
 		err = fault.New(v1alpha1.ReasonGitHubError, "GitHub keeps ending the message session; the listener keeps opening new ones")
 	}
 	l.note(err)
 	if err := l.report.flush(ctx); err != nil && ctx.Err() == nil {
 		l.options.Log.Info("Cannot report on the Listener", "error", err)
 	}
-	timer := time.NewTimer(retry.Delay(l.failures))
+	timer := time.NewTimer(wait)
 	defer timer.Stop()
 	for before := l.in; before.Client == l.in.Client && before.Listener.Spec.ScaleSetID == l.in.Listener.Spec.ScaleSetID; l.refresh() {
 		select {
