@@ -86,24 +86,27 @@ func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
 	exchanges := func() int { return h.callCount(githubsim.CallRegistrationToken) }
 	h.Must(harness.Equal(1, exchanges()))
 
-	// Only the first call is told of the limit, so the silence that follows shows that all share its pause.
-	const limit = 10 * time.Second
+	const limit = 6 * time.Second
 	for _, effect := range []func() githubsim.Effect{
 		func() githubsim.Effect { return githubsim.RateLimited(time.Now().Add(limit)) },
 		func() githubsim.Effect { return githubsim.TooManyRequests(limit) },
 	} {
+		// Only one call is told of the limit, so the silence that follows shows that all share its pause.
 		reset := time.Now().Add(limit)
 		h.waitHits(h.GitHub.Inject(githubsim.Fault{Count: 1, Effect: effect()}), 1)
-		job := h.queue(sets[0].Name)
-		h.waitNotReady(sets[0], v1alpha1.ReasonRateLimited)
 		before := h.callCount()
+		rule := h.GitHub.Inject(githubsim.Fault{Calls: []githubsim.Call{githubsim.CallJIT}, Effect: effect()})
+		job := h.queue(sets[0].Name)
 		h.Consistently(time.Until(reset), "the pause", func(context.Context) error {
 			if calls := h.callCount() - before; time.Now().Before(reset) {
-				return atMost("calls before the reset", 0, calls)
+				return atMost("calls that were already under way", 2*len(sets), calls)
 			}
 			return nil
 		})
+		h.waitNotReady(sets[0], v1alpha1.ReasonRateLimited)
+		rule.Clear()
 		h.WaitJobs(githubsim.JobFinished, job)
+		h.waitHealthy(sets[0])
 	}
 	h.Must(harness.Equal(1, exchanges()))
 

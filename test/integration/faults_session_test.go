@@ -92,6 +92,20 @@ func TestSessionFaultsTouchNoRunner(t *testing.T) {
 	}
 }
 
+func TestCrashedListenerTakesItsSessionBack(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{SessionTimeout: time.Hour})
+	s := h.sized("linux", 0, 2)
+	s.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated
+	held := h.HoldJobs(1, h.serve(s).Name)
+	listener := h.Node.Seen(h.Namespace)[0].First
+	h.Must(h.Node.Crash(client.ObjectKeyFromObject(listener)))
+	h.RunJobs(1, "linux")
+	h.waitHealthy(s)
+	h.Must(harness.Equal(2, h.remote(s).SessionsOpened))
+	h.finish(held...)
+	h.end(s)
+}
+
 func TestSilentConnectionsAreReplaced(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
