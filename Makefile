@@ -25,7 +25,7 @@ check-diff: ## Fail if generated files or go.mod are out of date
 	@tools/unchanged-by sh -c '$(MAKE) generate && go mod tidy'
 
 test: ## Run unit and integration tests, with the race detector
-	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform >/dev/null
+	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform prometheus external-secrets-source monitoring-crds >/dev/null
 	go test -race -timeout 40m ./...
 
 reviewable: generate lint test ## What to run before a pull request
