@@ -24,8 +24,8 @@ type audit struct {
 	doubting bool
 }
 
-func (p *pass) scheduleAudit() {
-	var subjects []*runner
+// auditees returns the runners that should be registered, and whether GitHub's counts cast doubt on that.
+func (p *pass) auditees() (subjects []*runner, doubt bool) {
 	busy := 0
 	for _, r := range p.runners {
 		if r.running(p.now) && !r.retiring && r.doneAt.IsZero() && !r.stranded {
@@ -33,15 +33,18 @@ func (p *pass) scheduleAudit() {
 			busy += count(r.busy)
 		}
 	}
+	if stats := p.demand(); stats != nil && p.in.Listening {
+		doubt = int(stats.RegisteredRunners) < len(subjects) || int(stats.RunningJobs) < busy
+	}
+	return subjects, doubt || p.in.Drain // No message comes during a drain.
+}
+
+func (p *pass) scheduleAudit() {
+	subjects, doubt := p.auditees()
 	a := &p.audit
 	if len(subjects) == 0 {
 		*a = audit{}
 		return
-	}
-	// No message comes during a drain.
-	doubt := p.in.Drain
-	if stats := p.demand(); stats != nil && p.in.Listening {
-		doubt = doubt || int(stats.RegisteredRunners) < len(subjects) || int(stats.RunningJobs) < busy
 	}
 	switch {
 	case doubt && !a.doubting:
@@ -109,17 +112,22 @@ func (p *pass) findSilent() {
 		return
 	}
 	for _, r := range idle {
-		if !r.connected && int(stats.IdleRunners) >= len(idle) {
-			r.connected, p.guesses = true, 0
-		}
-		if p.booting.failures > 0 && r.connected && p.current(r) && p.due(r.runningAt.Add(p.timing.Grace/2)) {
-			p.booting.clearBy(r.born)
-		}
+		p.credit(r, int(stats.IdleRunners) >= len(idle))
 		if p.in.StartupTimeout > 0 && p.due(r.podAt.Add(p.in.StartupTimeout)) {
 			late = append(late, r)
 		}
 	}
 	p.retireSilent(late, len(late)-int(stats.IdleRunners))
+}
+
+// credit takes an idle runner for connected if GitHub counts them all. Once it has lasted, that disproves earlier failures.
+func (p *pass) credit(r *runner, allCounted bool) {
+	if allCounted && !r.connected {
+		r.connected, p.guesses = true, 0
+	}
+	if p.booting.failures > 0 && r.connected && p.current(r) && p.due(r.runningAt.Add(p.timing.Grace/2)) {
+		p.booting.clearBy(r.born)
+	}
 }
 
 func (p *pass) retireSilent(late []*runner, silent int) {

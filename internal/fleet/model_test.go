@@ -184,8 +184,8 @@ func (m *model) run(d time.Duration) {
 	}
 }
 
-// within runs until the condition holds, and returns how long that took.
-func (m *model) within(limit time.Duration, what string, holds func() bool) time.Duration {
+// within runs until the condition holds.
+func (m *model) within(limit time.Duration, what string, holds func() bool) {
 	m.t.Helper()
 	start := m.now
 	for !holds() {
@@ -194,7 +194,6 @@ func (m *model) within(limit time.Duration, what string, holds func() bool) time
 		}
 		m.step()
 	}
-	return m.now.Sub(start)
 }
 
 // throughout requires that the condition holds for d.

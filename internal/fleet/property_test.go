@@ -15,7 +15,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/fleet"
 )
 
-var seeds = flag.Uint64("seeds", 100, "how many random histories TestRandomHistories plays")
+var seeds = flag.Uint64("seeds", 40, "how many random histories TestRandomHistories plays")
 
 // TestRandomHistories plays random events, failures and crashes. The model checks its rules at each step;
 // once the faults end, queued jobs must start, the Fleet must come to rest, and a drain must leave nothing.

@@ -125,7 +125,8 @@ func (f *Fleet) Next(lane Lane, now time.Time) (Task, bool) {
 	f.book.next++
 	f.toStart--
 	if b := &f.booting; b.failures >= probeAfter {
-		b.until = now.Add(pace.Delay(b.failures + 1))
+		b.probes++
+		b.until = now.Add(pace.Delay(max(b.failures+1, probeAfter+b.probes)))
 	}
 	return f.start(r, now), true
 }
@@ -253,15 +254,7 @@ func (f *Fleet) admit(t Task, err error, now time.Time) {
 
 func (f *Fleet) retired(r *runner, t Task, o Outcome, now time.Time) {
 	r.asked = true
-	if e := f.exits[r.name]; e != nil && t.Registration.ID == 0 {
-		e.registered = o.Found && !errors.Is(o.Err, github.ErrRunnerBusy)
-	}
-	if o.PodDeleted {
-		r.pod.markDeleted(t.Pod)
-	}
-	if o.Cleaned {
-		r.secret.markDeleted(t.Secret)
-	}
+	f.cleared(r, t, o)
 	switch {
 	case o.Deregistered && !o.Found && r.lookAgain && !t.GiveUp:
 		// The call that got no answer may still be on its way.
@@ -281,5 +274,18 @@ func (f *Fleet) retired(r *runner, t Task, o Outcome, now time.Time) {
 	if o.Err != nil {
 		r.failures++
 		r.retryAt = now.Add(pace.Delay(r.failures))
+	}
+}
+
+// cleared notes what a Retire found on GitHub, and what it removed from the cluster.
+func (f *Fleet) cleared(r *runner, t Task, o Outcome) {
+	if e := f.exits[r.name]; e != nil && t.Registration.ID == 0 {
+		e.registered = o.Found && !errors.Is(o.Err, github.ErrRunnerBusy)
+	}
+	if o.PodDeleted {
+		r.pod.markDeleted(t.Pod)
+	}
+	if o.Cleaned {
+		r.secret.markDeleted(t.Secret)
 	}
 }

@@ -21,6 +21,8 @@ type trouble struct {
 	last     time.Time
 	// since is when the first runner that failed was born. The success of an older one proves nothing.
 	since time.Time
+	// probes counts the runners tried one at a time. They slow the pace too, as each may fail only after the next began.
+	probes int
 }
 
 // fail counts once for each wait, so that runners which fail together are one failure.
