@@ -53,13 +53,6 @@ func TestSoak(t *testing.T) {
 	w.logLeader()
 }
 
-func (w *world) started() (n int) {
-	for _, s := range w.sites {
-		n += s.GitHub.Ledger().Jobs.Started
-	}
-	return n
-}
-
 // until is a lane that does nothing but last until so many jobs have started.
 func (w *world) until(jobs int) lane {
 	return once([]disturbance{{waiting, func(ctx context.Context, _ *world, _ *rand.Rand) error {

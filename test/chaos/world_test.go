@@ -2,9 +2,11 @@ package chaos
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strings"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -40,6 +42,8 @@ type world struct {
 	t     *testing.T
 	seed  uint64
 	began time.Time
+	// journal tells what was done when. It lies beside the logs.
+	journal *os.File
 
 	sites    []*site
 	replicas []*replica
@@ -51,9 +55,8 @@ type world struct {
 	streams uint64
 	leader  watched
 
-	mu      sync.Mutex
-	journal []string
-	played  map[string]int
+	mu     sync.Mutex
+	played map[string]int
 	// sacrificed are the runners whose pod the test itself deleted.
 	sacrificed map[string]bool
 }
@@ -79,7 +82,6 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		Env: harness.New(t, harness.Options{NoProvider: true}), t: t, seed: seed, began: time.Now(),
 		played: map[string]int{}, sacrificed: map[string]bool{},
 	}
-	w.startReplicas()
 	// The second GitHub wants jobs acquired, as Enterprise Server does.
 	for _, acquire := range []bool{false, true} {
 		o := simulator
@@ -87,11 +89,8 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		h := w.Test(t, harness.SiteOptions{Simulator: o})
 		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }})
 	}
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("What happened with %s=%d:\n%s", envSeed, seed, cluster.Tail(strings.Join(w.journal, "\n"), 200))
-		}
-	})
+	w.openJournal()
+	w.startReplicas()
 
 	r := w.random()
 	modes := []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated}
@@ -107,6 +106,28 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 	}
 	w.inBackground(w.watchCaps)
 	return w
+}
+
+func (w *world) openJournal() {
+	var err error
+	w.journal, err = os.Create(filepath.Join(w.LogDir(), "chaos.log"))
+	w.sites[0].Must(err)
+	w.t.Cleanup(func() {
+		text, err := os.ReadFile(w.journal.Name())
+		if err := errors.Join(err, w.journal.Close()); err != nil {
+			w.t.Error(err)
+		}
+		if w.t.Failed() {
+			w.t.Logf("What happened with %s=%d:\n%s", envSeed, w.seed, cluster.Tail(string(text), 200))
+		}
+	})
+}
+
+func (w *world) started() (n int) {
+	for _, s := range w.sites {
+		n += s.GitHub.Ledger().Jobs.Started
+	}
+	return n
 }
 
 func (w *world) sets() []*set { return append([]*set{w.transient}, w.lasting...) }
@@ -139,9 +160,7 @@ func (w *world) random() *rand.Rand {
 }
 
 func (w *world) note(format string, args ...any) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.journal = append(w.journal, time.Now().Format("15:04:05.000 ")+fmt.Sprintf(format, args...))
+	fmt.Fprintf(w.journal, "%s [%d jobs started] %s\n", time.Now().Format("15:04:05.000"), w.started(), fmt.Sprintf(format, args...))
 }
 
 // inBackground runs f until the test ends.
