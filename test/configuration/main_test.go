@@ -1,5 +1,5 @@
 // Package configuration_test runs the XRDs and Compositions on a real Crossplane.
-// No provider runs, so a ScaleSet's spec and status are what Crossplane and the test wrote.
+// Except in TestTenants no provider runs, so a ScaleSet's spec and status are what Crossplane and the test wrote.
 package configuration_test
 
 import (
