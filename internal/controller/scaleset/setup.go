@@ -124,7 +124,16 @@ func setupKind(ctx context.Context, r *reconciler, group client.Object) error {
 		return err
 	}
 	r.Rights.OnOpen(func(context.Context) error { return r.watchChildren(c) })
-	return mgr.Add(statemetrics.NewMRStateRecorder(mgr.GetClient(), r.Logger, r.MetricOptions.MRStateMetrics, r.list, r.MetricOptions.PollStateMetricInterval))
+	// The recorder fills the list that it is given, and r.list must stay empty.
+	list := r.list.DeepCopyObject().(resource.ManagedList)
+	return mgr.Add(statemetrics.NewMRStateRecorder(uncopied{mgr.GetClient()}, r.Logger, r.MetricOptions.MRStateMetrics, list, r.MetricOptions.PollStateMetricInterval))
+}
+
+// uncopied lists the cache's own objects, for a reader that only counts them.
+type uncopied struct{ client.Client }
+
+func (u uncopied) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	return u.Client.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
 }
 
 // watchChildren finds a child's ScaleSet by the UID in its label, since the owner reference can be dropped.
