@@ -42,6 +42,7 @@ type rig struct {
 	sites      []*harness.Site
 	life       context.Context // Background work outlives the calls that start it.
 	cancel     context.CancelCauseFunc
+	unwatch    context.CancelFunc
 	background sync.WaitGroup
 }
 
@@ -62,10 +63,28 @@ func startRig(ctx context.Context, s scenario, o options, run int) (_ *rig, err 
 		return nil, err
 	}
 	r.life, r.cancel = context.WithCancelCause(ctx)
+	r.watchProvider()
 	if o.profile {
 		r.profile(profiles, pprof)
 	}
 	return r, nil
+}
+
+// watchProvider ends the run if the provider's present process exits, other than by a restart.
+func (r *rig) watchProvider() {
+	process := r.Provider.Process()
+	ctx, cancel := context.WithCancel(r.life)
+	r.unwatch = cancel
+	r.background.Go(func() {
+		select {
+		case <-ctx.Done():
+		case <-process.Done():
+			if ctx.Err() == nil {
+				log, err := process.Log()
+				r.cancel(errors.Join(fmt.Errorf("the provider exited with code %d:\n%s", process.ExitCode(), cluster.Tail(log, 30)), err))
+			}
+		}
+	})
 }
 
 func (r *rig) stop() error {

@@ -70,15 +70,21 @@ func (r *rig) highestPSS(ctx context.Context, d time.Duration) (highest float64,
 
 // restart returns the time from SIGTERM until each of the sets has a new session and a poll waiting.
 func (r *rig) restart(ctx context.Context, github *githubsim.Server, sets int) (time.Duration, error) {
+	times := readCPUTimes()
 	opened, stoppedAt := github.Ledger().Sessions.Opened, time.Now()
+	r.unwatch()
 	if err := r.Provider.Restart(ctx); err != nil {
 		return 0, err
 	}
+	r.watchProvider()
+	progress("  the provider is back after %.1f s", time.Since(stoppedAt).Seconds())
 	err := until(ctx, "every set to listen again", func() bool {
 		l := github.Ledger()
 		return l.Sessions.Opened >= opened+sets && l.Sessions.Live == sets && l.Polls >= sets
 	})
-	return time.Since(stoppedAt), err
+	took := time.Since(stoppedAt)
+	progress("  all listen after %.1f s, with %s", took.Seconds(), times.since())
+	return took, err
 }
 
 func idle(ctx context.Context, r *rig) ([]sample, error) {
