@@ -122,7 +122,9 @@ func (s *shared) setup(mgr ctrl.Manager, k kind) error {
 	}
 	if m := s.MetricOptions; m != nil {
 		options = append(options, managed.WithMetricRecorder(m.MRMetrics))
-		if err := mgr.Add(statemetrics.NewMRStateRecorder(s.kube, s.Logger, m.MRStateMetrics, k.list, m.PollStateMetricInterval)); err != nil {
+		// The recorder fills the list that it is given, and k.list must stay empty.
+		list := k.list.DeepCopyObject().(resource.ManagedList)
+		if err := mgr.Add(statemetrics.NewMRStateRecorder(s.kube, s.Logger, m.MRStateMetrics, list, m.PollStateMetricInterval)); err != nil {
 			return err
 		}
 	}
