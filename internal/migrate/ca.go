@@ -12,10 +12,7 @@ import (
 
 const (
 	maxPathLength = 1024
-
-	// The chart's volume is kept, under another name, only for the containers that mount it themselves.
 	chartCAVolume = "github-server-tls-cert"
-	keptCAVolume  = "github-server-ca-source"
 )
 
 func (c *converter) convertCA() {
@@ -84,24 +81,17 @@ func mentions(n *node, text string) bool {
 	return strings.Contains(n.value(), text) || slices.ContainsFunc(n.children(), func(c *node) bool { return mentions(c, text) })
 }
 
-// keepCAVolume serves the containers that mount the chart's volume, under a name of their own.
+// keepCAVolume leaves the chart's volume in the template only if a container mounts it.
 func (c *converter) keepCAVolume(configMap string) {
-	mounted := false
-	for _, container := range containers(c.template) {
-		for _, mount := range container.at("volumeMounts").list() {
-			if name := mount.at("name"); name.value() == chartCAVolume {
-				name.text, mounted = keptCAVolume, true
-			}
-		}
-	}
+	mounted := slices.ContainsFunc(containers(c.template), func(container *node) bool {
+		return container.at("volumeMounts").named(chartCAVolume) != nil
+	})
 	switch volume := c.template.at("spec", "volumes").named(chartCAVolume); {
 	case !mounted:
 		volume.remove()
-	case volume != nil:
-		volume.at("name").text = keptCAVolume
-	default:
+	case volume == nil:
 		volume = c.template.newNode(kindMap)
-		volume.setDefault(keptCAVolume, "name")
+		volume.setDefault(chartCAVolume, "name")
 		volume.setDefault(configMap, "configMap", "name")
 		c.template.at("spec").ensure("volumes", kindList).push(volume)
 	}

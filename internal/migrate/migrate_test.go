@@ -217,8 +217,8 @@ func TestSettings(t *testing.T) {
 			files: []string{base + "githubServerTLS: {certificateFrom: {configMapKeyRef: {name: ca, key: root.pem}}, runnerMountPath: /certs/}\n" +
 				"template: {spec: {containers: [{name: runner, env: [{name: GIT_SSL_CAINFO, value: /certs/root.pem}]}]}}"},
 			want: map[string]string{
-				runner + "volumeMounts":          "[{name: github-server-ca-source, mountPath: /certs/root.pem, subPath: root.pem}]",
-				params + "template.spec.volumes": "[{name: github-server-ca-source, configMap: {name: ca}}]",
+				runner + "volumeMounts":          "[{name: github-server-tls-cert, mountPath: /certs/root.pem, subPath: root.pem}]",
+				params + "template.spec.volumes": "[{name: github-server-tls-cert, configMap: {name: ca}}]",
 			},
 		},
 		"WhatTheProviderRefuses": {
@@ -271,8 +271,7 @@ func TestSettings(t *testing.T) {
 		},
 		"EntryPoint": {
 			files: []string{base + "template: {spec: {containers: [{name: runner, image: mine}]}}"},
-			want:  map[string]string{runner + "image": "mine"},
-			notes: []string{"own entry point"},
+			want:  map[string]string{runner + "image": "mine", runner + "command": "[]"},
 		},
 		"TrackingLabel": {
 			reason: "On a pod, Argo CD's label would have it pruned.",

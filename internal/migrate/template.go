@@ -132,7 +132,8 @@ func (c *converter) convertTemplate() {
 	}
 	image := runner.at("image")
 	if !image.blank() && !strings.HasPrefix(image.value(), officialImage) && runner.at("command").empty() && runner.at("args").empty() {
-		c.note(image, "ARC ran this image's own entry point, and the provider runs /home/runner/run.sh; set command if they differ")
+		// ARC ran the image's own entry point, which an empty command asks for here.
+		runner.ensure("command", kindList)
 	}
 	if policy := c.template.at("spec", "restartPolicy"); policy.value() != string(corev1.RestartPolicyNever) {
 		c.drop(policy, "a runner's registration serves once, so its pod never restarts")

@@ -66,7 +66,7 @@ func (m meteredSet) scrape(ctx context.Context) (cluster.Metrics, error) {
 		for name, family := range all {
 			series := all.Series(name, map[string]string{"namespace": m.Namespace})
 			if strings.HasPrefix(name, "gha_") && len(series) > 0 {
-				family.Metric = append(series, own[name].GetMetric()...)
+				family.Metric = slices.Concat(series, own[name].GetMetric())
 				own[name] = family
 			}
 		}

@@ -151,7 +151,7 @@ spec:
           name: cache
           volumeMounts:
           - mountPath: /certs
-            name: github-server-ca-source
+            name: github-server-tls-cert
             readOnly: true
         securityContext:
           fsGroup: 1001
@@ -162,7 +162,7 @@ spec:
           name: scripts
         - configMap:
             name: company-ca
-          name: github-server-ca-source
+          name: github-server-tls-cert
   providerConfigRef:
     kind: ProviderConfig
     name: large
