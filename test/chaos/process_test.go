@@ -15,7 +15,7 @@ import (
 )
 
 // processFaults end or stall the provider and the API server.
-var processFaults = []disturbance{
+var processFaults = amidJobs([]disturbance{
 	{"SIGKILL while a runner is registered", func(ctx context.Context, w *world, r *rand.Rand) error {
 		return w.killAt(ctx, r, githubsim.CallJIT)
 	}},
@@ -32,6 +32,31 @@ var processFaults = []disturbance{
 	}},
 	{"freeze the leader past its lease", freezeLeader},
 	{"restart the API server", func(ctx context.Context, w *world, _ *rand.Rand) error { return w.RestartAPIServer(ctx) }},
+})
+
+// amidJobs holds each disturbance back until a job starts, so that it meets a provider at work and not
+// one that is still recovering from the last.
+func amidJobs(deck []disturbance) []disturbance {
+	for i, d := range deck {
+		deck[i].strike = func(ctx context.Context, w *world, r *rand.Rand) error {
+			if err := w.nextJob(ctx); err != nil {
+				return err
+			}
+			w.note("  %s, now", d.name)
+			return d.strike(ctx, w, r)
+		}
+	}
+	return deck
+}
+
+func (w *world) nextJob(ctx context.Context) error {
+	seen := w.started()
+	return outlast(ctx, func(context.Context) error {
+		if w.started() == seen {
+			return fmt.Errorf("no job starts after the first %d", seen)
+		}
+		return nil
+	})
 }
 
 // A replica is restarted whenever it exits, as its pod would be.

@@ -85,7 +85,7 @@ func inject(name string, calls []githubsim.Call, effects ...githubsim.Effect) di
 		defer rule.Clear()
 		s.GitHub.ReleasePolls()
 		last(ctx, r)
-		err := insist(ctx, func(context.Context) error {
+		err := outlast(ctx, func(context.Context) error {
 			if rule.Hits() == 0 {
 				return errors.New("no such call comes")
 			}

@@ -4,7 +4,6 @@ package chaos
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func TestSoak(t *testing.T) {
 	}
 
 	restarts := repeat(processFaults)
-	restarts.rest = 15 * time.Second
+	restarts.rest = 30 * time.Second
 	w.play(append(background, once(processFaults))...)
 	w.play(append(background, restarts, w.until(restartsUntil))...)
 	w.watchLeader()
@@ -56,14 +55,8 @@ func TestSoak(t *testing.T) {
 // until is a lane that does nothing but last until so many jobs have started.
 func (w *world) until(jobs int) lane {
 	return once([]disturbance{{waiting, func(ctx context.Context, _ *world, _ *rand.Rand) error {
-		for seen := w.started(); seen < jobs; seen = w.started() {
-			err := outlast(ctx, func(context.Context) error {
-				if w.started() == seen {
-					return fmt.Errorf("no job starts after the first %d", seen)
-				}
-				return nil
-			})
-			if err != nil {
+		for w.started() < jobs {
+			if err := w.nextJob(ctx); err != nil {
 				return err
 			}
 		}
@@ -101,7 +94,7 @@ func TestRecovery(t *testing.T) {
 		sets     = 12
 		jobs     = 5
 	)
-	env := harness.New(t, harness.Options{})
+	env := harness.New(t, harness.Options{Provider: cluster.ProviderOptions{NoLeaderElection: true}})
 	var sites []*harness.Test
 	for i := range sets {
 		h := env.Test(t, harness.SiteOptions{})

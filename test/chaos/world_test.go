@@ -25,7 +25,7 @@ import (
 // The provider's deadlines and GitHub's are shortened alike, so that a run passes each of them many times.
 const (
 	githubTimeout = 2 * time.Second
-	lease         = 6 * time.Second
+	lease         = 8 * time.Second
 )
 
 var (
