@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -38,6 +39,9 @@ import (
 
 // leaseName is the same for every version, because two revisions overlap during an upgrade.
 const leaseName = "crossplane-leader-election-provider-gha"
+
+// gcPercent trades CPU time for memory: the provider is mostly idle, and most of its heap is long-lived.
+const gcPercent = 50
 
 type provider struct {
 	common
@@ -80,6 +84,9 @@ func addProvider(app *kingpin.Application) {
 }
 
 func (p *provider) run(ctx context.Context) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	log := p.logger()
 	cfg, err := restConfig()
 	if err != nil {

@@ -80,7 +80,9 @@ var libraryTransport = func() *http.Transport {
 // newLibraryClient returns a client that never retries: a repeated POST could register a runner twice.
 func newLibraryClient(scope Scope, c Credentials, set int64) (*scaleset.Client, error) {
 	option := scaleset.WithRetryableHTTPClint(&retryablehttp.Client{
-		HTTPClient: &http.Client{Transport: libraryTransport},
+		// Each call's context has its deadline. The library would replace zero with a time-out of its own,
+		// which costs two goroutines for each waiting poll.
+		HTTPClient: &http.Client{Transport: libraryTransport, Timeout: -1},
 		CheckRetry: func(context.Context, *http.Response, error) (bool, error) { return false, nil },
 		Backoff:    retryablehttp.DefaultBackoff,
 	})
