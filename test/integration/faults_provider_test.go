@@ -159,7 +159,7 @@ func deleteWithoutSecret(h faultTest) {
 }
 
 func freezeLeader(h faultTest) {
-	o := alone("--leader-election-lease=8s")
+	o := alone()
 	o.NoLeaderElection = false
 	leader := h.launch(o)
 	s := h.serve(h.sized("linux", 0, 3))

@@ -22,5 +22,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "24"); err != nil {
 		panic(err)
 	}
-	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: shortWaits}}))
+	// Nothing would restart a provider that a starved API server had cost its lease.
+	args := append([]string{"--leader-election-lease=10m"}, shortWaits...)
+	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: args}}))
 }
