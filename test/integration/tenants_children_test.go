@@ -34,7 +34,7 @@ func TestForeignObjectsAreNeverAdopted(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			u := newTenant(t, harness.SiteOptions{})
+			u := newTenant(t)
 			base, theirs := childMeta(u.Test, u.ScaleSet("linux"), "").Name, tc.object.DeepCopyObject().(client.Object)
 			theirs.SetNamespace(u.Namespace)
 			theirs.SetName(base + tc.suffix)
@@ -117,7 +117,7 @@ func TestHandWrittenListenersAndRunnerSetsDoNothing(t *testing.T) {
 }
 
 func TestEditedListenerAndRunnerSetAreNotObeyed(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	const sharedToken = "ghp_shared"
 	u.GitHub.AddToken(sharedToken)
 	secret := u.ClusterSecret()

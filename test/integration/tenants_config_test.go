@@ -20,7 +20,7 @@ import (
 )
 
 func TestTenantIsHeldToTheSharedConfigsLimits(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	ns := u.Namespace
 	u.GitHub.AddGroup(u.Scope, "teams")
 	u.GitHub.AddGroup(u.Scope, "release")
@@ -64,7 +64,7 @@ func TestTighterLimitStopsNewJobsAndEndsNone(t *testing.T) {
 	t.Parallel()
 	for limit, value := range map[string]string{"namespaces": "[other]", "runnerGroups": "[other]", "containerModes": "[DinD]", "requireNamespacePrefix": "true"} {
 		t.Run(limit, func(t *testing.T) {
-			u := newTenant(t, harness.SiteOptions{})
+			u := newTenant(t)
 			s := u.ask("linux", `minRunners: 1`)
 			held := u.HoldJobs(1, "linux")[0]
 			u.WaitRunnerPods(2)
@@ -115,7 +115,7 @@ func TestTenantCannotStepOutsideItsNamespace(t *testing.T) {
 }
 
 func TestSharedCredentialsNeverReachATenantsNamespace(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	const sharedToken = "ghp_shared"
 	u.GitHub.AddToken(sharedToken)
 	secret := u.ClusterSecret()
@@ -143,7 +143,7 @@ func TestSharedCredentialsNeverReachATenantsNamespace(t *testing.T) {
 
 // The provider creates pods as itself, so the namespace's own admission rules are what bounds a template.
 func TestPodSecurityBindsATenantsTemplate(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: u.Namespace}}
 	u.Update(namespace, func() { namespace.Labels["pod-security.kubernetes.io/enforce"] = "baseline" })
 	s := u.ask("linux", `containerMode: {type: DinD}`)

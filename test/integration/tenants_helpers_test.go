@@ -124,8 +124,8 @@ func (h specTest) watchSecrets(namespace, text string) {
 	})
 }
 
-func newTenant(t *testing.T, o harness.SiteOptions) tenant {
+func newTenant(t *testing.T) tenant {
 	t.Helper()
-	h := newSpecTest(t, o)
+	h := newSpecTest(t, harness.SiteOptions{})
 	return h.tenant(h.Namespace)
 }

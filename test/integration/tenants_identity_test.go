@@ -28,7 +28,7 @@ func TestHolderKeepsItsScaleSetFromAnotherTenant(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			holder := newTenant(t, harness.SiteOptions{})
+			holder := newTenant(t)
 			other := holder.tenant(holder.NewNamespace("b"))
 			// The other ScaleSet is the older one, which counts only in a tie.
 			late := other.ask("late", `{}`, func(s *v1alpha1.ScaleSet) {
@@ -79,7 +79,7 @@ func (h specTest) addScaleSet(group, name string) int {
 }
 
 func TestForbiddenAdoptionLeavesTheScaleSetAlone(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	u.share(`limits: {forbidAdoption: true}`)
 	id := u.addScaleSet("", "linux")
 	unchanged := u.untouched(id)
@@ -103,7 +103,7 @@ func TestForbiddenAdoptionLeavesTheScaleSetAlone(t *testing.T) {
 }
 
 func TestImportedIDIsNeitherRenamedNorMoved(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	u.GitHub.AddGroup(u.Scope, "release")
 	for _, id := range []int{u.addScaleSet("", "other"), u.addScaleSet("release", "linux")} {
 		unchanged := u.untouched(id)
@@ -115,7 +115,7 @@ func TestImportedIDIsNeitherRenamedNorMoved(t *testing.T) {
 }
 
 func TestScaleSetIsAdoptedOnlyIfFreeAtFirstSight(t *testing.T) {
-	u := newTenant(t, harness.SiteOptions{})
+	u := newTenant(t)
 	free, used := u.addScaleSet("", "free"), u.addScaleSet("", "used")
 	adopter := u.ask("free", `{}`)
 	u.WaitReady(adopter)
