@@ -10,12 +10,17 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/provider-gha/provider-gha/test/cluster"
 )
 
 // A scenario takes one sample of each of its measures, on a cluster of its own.
@@ -25,12 +30,14 @@ type scenario struct {
 	run  func(context.Context, *rig) ([]sample, error)
 	// budget replaces GitHub's limit on registrations, in the simulator and the provider.
 	budget int
+	// together is how many runs may share the machine, which only one that takes no times can allow.
+	together int
 }
 
 var scenarios = []scenario{
 	{name: "single", runs: 3, run: single},
 	{name: "burst", runs: 3, run: burst},
-	{name: "idle", runs: 3, run: idle},
+	{name: "idle", runs: 3, run: idle, together: 3},
 	{name: "neighbour", runs: 3, run: neighbour},
 	{name: "many-sets", runs: 1, run: manySets},
 	{name: "many-jobs", runs: 1, run: manyJobs, budget: 10_000},
@@ -74,6 +81,9 @@ func run(ctx context.Context, o options, names []string) error {
 	if err != nil {
 		return err
 	}
+	if err := os.MkdirAll(o.out, 0o755); err != nil {
+		return err
+	}
 	var r report
 	if r.Machine, err = describeMachine(); err != nil {
 		return err
@@ -81,15 +91,8 @@ func run(ctx context.Context, o options, names []string) error {
 	// A scenario that fails costs only its own figures.
 	var errs []error
 	for _, s := range chosen {
-		runs := cmp.Or(int(o.runs), s.runs)
-		for i := 0; i < runs && ctx.Err() == nil; i++ {
-			progress("%s, run %d of %d", s.name, i+1, runs)
-			samples, err := r.measure(ctx, s, o, i)
-			if err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", s.name, err))
-				break
-			}
-			r.add(s, samples)
+		if err := r.repeat(ctx, s, o); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", s.name, err))
 		}
 	}
 	if ctx.Err() != nil {
@@ -98,18 +101,65 @@ func run(ctx context.Context, o options, names []string) error {
 	return errors.Join(append(errs, r.publish(o.out), r.missed())...)
 }
 
-func (r *report) measure(ctx context.Context, s scenario, o options, run int) (_ []sample, err error) {
-	rig, err := startRig(ctx, s, o, run)
+func (r *report) repeat(ctx context.Context, s scenario, o options) error {
+	g, ctx := errgroup.WithContext(ctx)
+	g.SetLimit(max(s.together, 1))
+	runs := cmp.Or(int(o.runs), s.runs)
+	for i := range runs {
+		g.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			progress("%s, run %d of %d", s.name, i+1, runs)
+			return r.measure(ctx, s, o, i)
+		})
+	}
+	return g.Wait()
+}
+
+func (r *report) measure(ctx context.Context, s scenario, o options, run int) (err error) {
+	binary, err := ownBinary(ctx, o.out)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	defer os.RemoveAll(filepath.Dir(binary))
+	rig, err := startRig(ctx, s, o, binary, run)
+	if err != nil {
+		return err
 	}
 	defer func() { err = errors.Join(err, rig.stop()) }()
 	version, err := rig.Clientset.Discovery().ServerVersion()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	samples, err := s.run(rig.life, rig)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.Kubernetes = version.GitVersion
-	return s.run(rig.life, rig)
+	r.add(s, samples)
+	return nil
+}
+
+// ownBinary copies the provider into a new directory. Processes of one file would share its pages, and
+// each would be charged only a part of them.
+func ownBinary(ctx context.Context, parent string) (string, error) {
+	original, err := cluster.ProviderBinary()
+	if err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(parent, "run-")
+	if err != nil {
+		return "", err
+	}
+	// A file that this process wrote could still be open in a child that is starting, and refuse to run.
+	binary := filepath.Join(dir, "provider")
+	if out, err := exec.CommandContext(ctx, "cp", original, binary).CombinedOutput(); err != nil {
+		return "", errors.Join(fmt.Errorf("cannot copy the provider: %w: %s", err, out), os.RemoveAll(dir))
+	}
+	return binary, nil
 }
 
 func (r *report) publish(dir string) error {
@@ -118,9 +168,6 @@ func (r *report) publish(dir string) error {
 		return err
 	}
 	fmt.Printf("\n%s\n\n%s", data, r.table())
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
 	return os.WriteFile(filepath.Join(dir, "results.json"), append(data, '\n'), 0o644)
 }
 

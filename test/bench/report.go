@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A measure is one line of the table.
@@ -83,6 +84,8 @@ type report struct {
 	// Notes name each departure from the default flags.
 	Notes []string `json:"notes,omitempty"`
 	Rows  []*row   `json:"rows"`
+
+	mu sync.Mutex // It guards the rest while runs share the machine.
 }
 
 func (r *report) add(s scenario, samples []sample) {

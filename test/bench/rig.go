@@ -46,7 +46,7 @@ type rig struct {
 	background sync.WaitGroup
 }
 
-func startRig(ctx context.Context, s scenario, o options, run int) (_ *rig, err error) {
+func startRig(ctx context.Context, s scenario, o options, binary string, run int) (_ *rig, err error) {
 	r := &rig{floorFirst: run%2 == 0, budget: cmp.Or(s.budget, githubsim.GitHubRegistrationLimit)}
 	var flags []string
 	if s.budget != 0 {
@@ -59,7 +59,7 @@ func startRig(ctx context.Context, s scenario, o options, run int) (_ *rig, err 
 		}
 		flags = append(flags, "--pprof-bind-address="+pprof)
 	}
-	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, Provider: cluster.ProviderOptions{Args: flags}}); err != nil {
+	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, Provider: cluster.ProviderOptions{Binary: binary, Args: flags}}); err != nil {
 		return nil, err
 	}
 	r.life, r.cancel = context.WithCancelCause(ctx)
