@@ -11,6 +11,8 @@ spec:
   destination: {server: "https://kubernetes.default.svc", namespace: crossplane-system}
   syncPolicy:
     automated: {prune: true, selfHeal: true}
+    # In a new cluster the provider config cannot be applied until the provider has been pulled.
+    retry: {limit: 20, backoff: {duration: 5s, factor: 2, maxDuration: 30s}}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application

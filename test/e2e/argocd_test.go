@@ -41,6 +41,7 @@ type application struct {
 		Conditions     []struct{ Type, Message string }
 		OperationState struct {
 			Phase, Message, StartedAt string
+			RetryCount                int
 			SyncResult                struct{ Resources []resourceStatus }
 		}
 	} `json:"status"`

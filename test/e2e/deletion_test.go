@@ -59,11 +59,15 @@ func (w *world) drain(deletion func(), list ...subject) {
 	jobs := w.hold(1, list...)
 	ids := w.identifyAll(list...)
 	w.waitCollector(ids)
+	u, err := w.get(w.Context(), list[0])
+	w.must(err)
+	image := field(u, "spec", "image")
 
 	deletion()
 	for _, s := range list {
 		id := ids[s.name]
 		w.eventually("The collector is done with "+s.name, func(ctx context.Context) error {
+			w.must(w.jobsAre(githubsim.JobRunning, jobs))
 			set, err := w.scaleSet(ctx, s)
 			if err != nil {
 				return err
@@ -78,9 +82,8 @@ func (w *world) drain(deletion func(), list ...subject) {
 			}
 			return err
 		})
-		w.waitRunners(id, secondImage)
+		w.waitRunners(id, image)
 	}
-	w.must(w.jobsAre(githubsim.JobRunning, jobs))
 	w.release(jobs)
 	w.waitNothingLeft(ids)
 }

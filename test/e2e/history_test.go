@@ -23,10 +23,10 @@ import (
 type history struct {
 	mu sync.Mutex
 
-	// crashes and pruned must be empty at the end of a step.
-	crashes sets.Set[string]
-	pruned  sets.Set[string]
-	syncs   sets.Set[string]
+	// failures and pruned must be empty at the end of a step.
+	failures sets.Set[string]
+	pruned   sets.Set[string]
+	syncs    sets.Set[string]
 
 	// states are the team Application's, as "Synced/Healthy".
 	states sets.Set[string]
@@ -47,7 +47,7 @@ func (h *history) locked(f func()) {
 
 func (w *world) record() *history {
 	h := &history{
-		crashes: sets.New[string](), pruned: sets.New[string](), syncs: sets.New[string](), states: sets.New[string](),
+		failures: sets.New[string](), pruned: sets.New[string](), syncs: sets.New[string](), states: sets.New[string](),
 		images: map[string]string{}, live: map[string]sets.Set[types.UID]{}, peak: map[string]int{},
 	}
 	follow(w, h, informers.NewSharedInformerFactory(w.Clientset, 0).Core().V1().Pods().Informer(), h.sawPod)
@@ -95,7 +95,7 @@ func (h *history) sawPod(pod *corev1.Pod, gone bool) {
 	}
 	for _, c := range pod.Status.ContainerStatuses {
 		if end := c.State.Terminated; c.RestartCount > 0 || (end != nil && end.ExitCode != 0 && pod.DeletionTimestamp == nil) {
-			h.crashes.Insert(pod.Namespace + "/" + pod.Name)
+			h.failures.Insert("pod " + pod.Name + " crashed")
 		}
 	}
 }
@@ -107,7 +107,7 @@ func alive(pod *corev1.Pod) bool {
 func (h *history) sawApplication(u *unstructured.Unstructured, _ bool) {
 	app, err := toApplication(u)
 	if err != nil {
-		h.crashes.Insert(fmt.Sprintf("cannot read Application %s: %v", u.GetName(), err))
+		h.failures.Insert(fmt.Sprintf("cannot read Application %s: %v", u.GetName(), err))
 		return
 	}
 	if app.Name == teamApp {
@@ -115,6 +115,9 @@ func (h *history) sawApplication(u *unstructured.Unstructured, _ bool) {
 	}
 	// An operation's result stays in the status until the next one, and must count once.
 	operation := app.Status.OperationState
+	if operation.RetryCount > 0 || operation.Phase == "Failed" || operation.Phase == "Error" {
+		h.failures.Insert(fmt.Sprintf("a sync of %s failed: %s", app.Name, operation.Message))
+	}
 	for _, r := range operation.SyncResult.Resources {
 		if key := operation.StartedAt + r.Kind + r.Name; r.Status == "Pruned" && !h.syncs.Has(key) {
 			h.syncs.Insert(key)
@@ -151,7 +154,7 @@ func (w *world) noHarmDone() {
 		w.Errorf("jobs were killed or cancelled: %+v", jobs)
 	}
 	w.seen.locked(func() {
-		same(w, "crashed listeners and providers", nil, sets.List(w.seen.crashes))
+		same(w, "failures", nil, sets.List(w.seen.failures))
 		same(w, "resources that Argo CD pruned", nil, sets.List(w.seen.pruned))
 	})
 }

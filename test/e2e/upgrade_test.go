@@ -93,6 +93,7 @@ func (w *world) underLoad(version, image string, commit func()) {
 	w.waitJobs(githubsim.JobRunning, slices.Concat(early, long))
 	next, last := w.queue(1, subjects...), w.queue(1, subjects...)
 	w.seen.mark()
+	opened := w.github.Ledger().Sessions.Opened
 
 	commit()
 	w.eventually("The next provider's pod exists", func(ctx context.Context) error {
@@ -128,5 +129,6 @@ func (w *world) underLoad(version, image string, commit func()) {
 		}
 	})
 	w.release(slices.Concat(next, last))
+	same(w, "new sessions, one for each listener", len(subjects), w.github.Ledger().Sessions.Opened-opened)
 	same(w, "identities", ids, w.identifyAll(subjects...))
 }

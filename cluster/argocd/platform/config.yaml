@@ -5,7 +5,6 @@ metadata:
   name: default
   annotations:
     # In a new cluster this kind exists only once the provider is installed.
-    argocd.argoproj.io/sync-wave: "2"
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
 spec:
   url: https://github.com/acme

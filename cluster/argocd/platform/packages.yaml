@@ -3,12 +3,13 @@
 #
 # Each name must be the package's path in its registry, with hyphens for slashes. `crossplane xpkg install`
 # gives that name, so Argo CD takes over what it made. Under any other, an upgrade installs a second provider.
+#
+# No sync waves: Argo CD rates a Provider that is starting Degraded, and would fail the sync at that wave.
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: acme-provider-gha
   annotations:
-    argocd.argoproj.io/sync-wave: "1"
     # Uninstalling has an order: see docs/install.md.
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -22,7 +23,6 @@ kind: Configuration
 metadata:
   name: acme-configuration-gha
   annotations:
-    argocd.argoproj.io/sync-wave: "2"
     # Deleting it deletes every claim and composite in the cluster.
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
