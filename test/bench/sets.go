@@ -30,7 +30,7 @@ func (r *rig) idleSets(ctx context.Context, n int) (*harness.Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = r.writesDuring(ctx, fmt.Sprintf("creating %d sets", n), func() error {
+	_, err = r.writesDuring(ctx, fmt.Sprintf("creating sets (%d)", n), func() error {
 		err := each(ctx, n, func(ctx context.Context, i int) error {
 			return r.Client.Create(ctx, site.ScaleSet("set-"+strconv.Itoa(i)))
 		})
@@ -70,7 +70,6 @@ func (r *rig) highestPSS(ctx context.Context, d time.Duration) (highest float64,
 
 // restart returns the time from SIGTERM until each of the sets has a new session and a poll waiting.
 func (r *rig) restart(ctx context.Context, github *githubsim.Server, sets int) (time.Duration, error) {
-	times := readCPUTimes()
 	opened, stoppedAt := github.Ledger().Sessions.Opened, time.Now()
 	r.unwatch()
 	if err := r.Provider.Restart(ctx); err != nil {
@@ -82,9 +81,7 @@ func (r *rig) restart(ctx context.Context, github *githubsim.Server, sets int) (
 		l := github.Ledger()
 		return l.Sessions.Opened >= opened+sets && l.Sessions.Live == sets && l.Polls >= sets
 	})
-	took := time.Since(stoppedAt)
-	progress("  all listen after %.1f s, with %s", took.Seconds(), times.since())
-	return took, err
+	return time.Since(stoppedAt), err
 }
 
 func idle(ctx context.Context, r *rig) ([]sample, error) {
