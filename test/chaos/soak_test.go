@@ -4,6 +4,7 @@ package chaos
 
 import (
 	"context"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -18,15 +19,15 @@ import (
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
-const (
-	soakJobs = 10_000
-	soakCap  = 60
-	// The provider and the API server are left alone once so many jobs have started.
-	restartsUntil = soakJobs * 4 / 10
-)
+const soakCap = 60
+
+var soakSize = flag.Int("jobs", 10_000, "how many jobs TestSoak runs")
 
 // TestSoak is TestChaos at length. It also shows how one process fares over thousands of jobs.
 func TestSoak(t *testing.T) {
+	soakJobs := *soakSize
+	// The provider and the API server are left alone once so many jobs have started.
+	restartsUntil := soakJobs * 4 / 10
 	w := newWorld(t, seed(t), soakCap)
 	stream, stop := context.WithCancel(t.Context())
 	defer stop()
@@ -42,7 +43,7 @@ func TestSoak(t *testing.T) {
 	w.play(append(background, restarts, w.until(restartsUntil))...)
 	w.watchLeader()
 	for jobs := max(w.started(), restartsUntil); jobs < soakJobs; {
-		jobs = min(jobs+soakJobs/5, soakJobs)
+		jobs = min(jobs+soakJobs/5+1, soakJobs)
 		w.play(append(background, w.until(jobs))...)
 		w.logLeader()
 	}

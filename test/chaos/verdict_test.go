@@ -16,6 +16,7 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/backoff"
 	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/internal/podspec"
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
@@ -211,6 +212,26 @@ func (l watched) forgotSets(ctx context.Context) error {
 		}
 	}
 	return errors.Join(append(errs, err)...)
+}
+
+// proveSearches requires that the searches for leaks find what is known to be there while the sets live.
+func (w *world) proveSearches() {
+	w.t.Helper()
+	w.transient.site.Eventually("the searches to find a live set", func(ctx context.Context) error {
+		var secrets corev1.SecretList
+		if err := w.Client.List(ctx, &secrets, client.HasLabels{v1alpha1.LabelRunnerSet}); err != nil || len(secrets.Items) == 0 {
+			return errors.Join(err, errors.New("no runner has a Secret"))
+		}
+		leader, process, err := w.findLeader(ctx)
+		if err != nil {
+			return err
+		}
+		left := fmt.Sprint(watched{leader, process}.forgotSets(ctx))
+		return harness.Equal([]bool{true, true, true, true}, []bool{
+			strings.Contains(left, "goroutines are left"), strings.Contains(left, "series of gha_"),
+			secretText.MatchString(w.transient.site.Token), secretText.Match(secrets.Items[0].Data[podspec.KeyJITConfig]),
+		})
+	})
 }
 
 // summarise prints the figures of a run.

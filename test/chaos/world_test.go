@@ -104,6 +104,7 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 	for _, s := range w.sets() {
 		s.site.WaitReady(s.object())
 	}
+	w.proveSearches()
 	w.inBackground(w.watchCaps)
 	return w
 }
