@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/errors"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -201,7 +200,7 @@ func (p *pass) operate(ctx context.Context, final bool) error {
 
 	p.wakeAt(plan.Wake)
 	if len(plan.Abandoned) > 0 {
-		p.reportAbandoned(plan.Abandoned)
+		p.reportAbandoned(ctx, plan.Abandoned)
 	}
 	if final && plan.Empty {
 		return p.finish(ctx)
@@ -271,7 +270,7 @@ func (p *pass) findListener(ctx context.Context) (*v1alpha1.Listener, error) {
 	return nil, nil
 }
 
-func (p *pass) reportAbandoned(runners []string) {
+func (p *pass) reportAbandoned(ctx context.Context, runners []string) {
 	const named = 10
 	list := strings.Join(runners[:min(len(runners), named)], ", ")
 	if len(runners) > named {
@@ -279,7 +278,7 @@ func (p *pass) reportAbandoned(runners []string) {
 	}
 	err := fmt.Errorf("cannot deregister runners %s from %s; GitHub removes them after a day offline", list, p.rs.Spec.URL)
 	p.Log.Info("Left runners on GitHub", "runnerSet", p.set.key, "error", err) // A terminating namespace takes no events.
-	p.Recorder.Event(p.rs, event.Warning("LeftOnGitHub", err))
+	_ = child.ReportLeft(ctx, p.kube, p.rs, err)
 }
 
 func (p *pass) finish(ctx context.Context) error {

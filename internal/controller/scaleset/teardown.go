@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -134,7 +133,7 @@ func (p *pass) letGo(ctx context.Context) (done bool, err error) {
 		left := fmt.Errorf("scale set %q (id %d, runner group %q) and any runners in it were left on %s, because %w. Delete it there; GitHub also removes one that is unused for a week",
 			seen.Name, seen.ID, seen.RunnerGroup, seen.URL, err)
 		p.Logger.Info("Left a scale set on GitHub", "scaleSet", p.set.String(), "error", left) // A terminating namespace takes no events.
-		p.events.Event(p.set.Object, event.Warning("LeftOnGitHub", left))
+		_ = child.ReportLeft(ctx, p.kube, p.set.Object, left)
 	case errors.Is(err, errListening) || errors.Is(err, errJobsRun):
 		p.waiting = "the scale set to be free: " + err.Error()
 		return false, nil
@@ -146,9 +145,6 @@ func (p *pass) letGo(ctx context.Context) (done bool, err error) {
 }
 
 func (p *pass) deleteRemote(ctx context.Context) error {
-	if rs := p.survey.runnerSet; rs != nil && (rs.Status.DrainStartedAt == nil || rs.Status.Current > 0) {
-		return errRunnersLeft
-	}
 	access, err := p.Connector.Connect(ctx, p.set)
 	if access == nil {
 		return err
@@ -167,7 +163,9 @@ func (p *pass) deleteRemote(ctx context.Context) error {
 // deleteIfFree spares a scale set that another cluster has taken over, whose jobs would die with it.
 func (p *pass) deleteIfFree(ctx context.Context, gh *github.Client, id int64) error {
 	counts, err := probe(ctx, gh, id, p.Owner)
-	timeout := p.set.Spec.DrainTimeout
+	timeout, rs := p.set.Spec.DrainTimeout, p.survey.runnerSet
+	// The RunnerSet's counts can lag behind GitHub's.
+	runnersLeft := rs != nil && (rs.Status.DrainStartedAt == nil || rs.Status.Current > 0) && (counts == nil || counts.RegisteredRunners > 0)
 	switch {
 	case fault.Is(err, v1alpha1.ReasonScaleSetNotFound):
 		return nil
@@ -175,6 +173,8 @@ func (p *pass) deleteIfFree(ctx context.Context, gh *github.Client, id int64) er
 		return errListening
 	case err != nil:
 		return err
+	case runnersLeft:
+		return errRunnersLeft
 	case counts != nil && counts.RunningJobs > 0 && (timeout == "" || time.Since(p.set.Object.GetDeletionTimestamp().Time) < timeout.Or(0)):
 		return errJobsRun
 	}
