@@ -42,9 +42,9 @@ func (n *narrator) news(sets []githubsim.ScaleSet, jobs []githubsim.Job, pods []
 		if !known {
 			queued = append(queued, fmt.Sprintf("%s is queued with runs-on: %s", jobTitle(job), strings.Join(job.Labels, ", ")))
 		}
-		switch {
-		case job.State == before || job.State == githubsim.JobQueued || job.State == githubsim.JobAssigned:
-		case job.State == githubsim.JobRunning:
+		switch job.State {
+		case before, githubsim.JobQueued, githubsim.JobAssigned:
+		case githubsim.JobRunning:
 			moved = append(moved, fmt.Sprintf("%s runs on %s", jobTitle(job), job.RunnerName))
 		default:
 			moved = append(moved, fmt.Sprintf("%s is %s", jobTitle(job), strings.ToLower(string(job.State))))
