@@ -44,7 +44,7 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 
 	t.Log("Idle sets are polled, and nothing is written.")
 	h.WaitRunnerPods(1)
-	h.Eventually("polls pass without a write", func(ctx context.Context) error {
+	h.Eventually("polls pass without a write", func(context.Context) error {
 		audit, err := own.Audit()
 		if err != nil {
 			return err
