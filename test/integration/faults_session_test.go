@@ -7,6 +7,7 @@ import (
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +16,7 @@ import (
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
 )
 
 func TestSessionFaultsTouchNoRunner(t *testing.T) {
@@ -221,4 +223,23 @@ spec:
 	h.Delete(s, client.PropagationPolicy(metav1.DeletePropagationForeground))
 	h.WaitGone(s)
 	h.WaitNothingLeft()
+}
+
+func TestListenerOnADeadNodeBlocksNoRollout(t *testing.T) {
+	t.Parallel()
+	h := env.Test(t, harness.SiteOptions{})
+	h.Script(func(pod *corev1.Pod) node.Behaviour {
+		return node.Behaviour{StuckTerminating: node.IsListener(pod) && pod.Labels["rolled"] == ""}
+	})
+	defer h.Script(nil)
+	s := h.ScaleSet("linux")
+	s.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated
+	h.Create(s)
+	h.WaitReady(s)
+	opened := h.GitHub.Ledger().Sessions.Opened
+	h.Update(s, func() { s.Spec.ForProvider.Listener.Template = rawJSON(`{"metadata":{"labels":{"rolled":"yes"}}}`) })
+	h.Eventually("a new listener has the session", func(context.Context) error {
+		return harness.Equal(true, h.GitHub.Ledger().Sessions.Opened > opened)
+	})
+	h.RunJobs(1, "linux")
 }

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -97,8 +98,11 @@ func (p *pass) deployment(ctx context.Context, access *parent.Access) (*appsv1.D
 	template.Labels[v1alpha1.LabelScaleSetUID] = string(spec.ScaleSetRef.UID)
 	return &appsv1.Deployment{ObjectMeta: p.meta(spec.DeploymentMeta), Spec: appsv1.DeploymentSpec{
 		Replicas: ptr.To[int32](1), RevisionHistoryLimit: ptr.To[int32](1),
-		// A scale set has one session, so the old pod must close it first.
-		Strategy: appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType},
+		// A scale set has one session, so the old pod is stopped first. Recreate would also wait for it to be
+		// gone, which on a dead node it never is.
+		Strategy: appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{
+			MaxSurge: ptr.To(intstr.FromInt32(0)), MaxUnavailable: ptr.To(intstr.FromInt32(1)),
+		}},
 		Selector: &metav1.LabelSelector{MatchLabels: selector}, Template: template,
 	}}, nil
 }

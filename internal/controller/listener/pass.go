@@ -13,7 +13,7 @@ import (
 )
 
 // vouchDelay is how long a Listener's spec and its ScaleSet's digest of it may differ while both are written.
-const vouchDelay = 2 * time.Second
+const vouchDelay = 10 * time.Second
 
 var errUndecided = errors.New("the Listener's state is not known yet")
 

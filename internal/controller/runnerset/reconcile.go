@@ -29,7 +29,7 @@ import (
 )
 
 // vouchDelay is how long a RunnerSet's spec and its ScaleSet's digest of it may differ while both are written.
-const vouchDelay = 2 * time.Second
+const vouchDelay = 10 * time.Second
 
 // A vouchedSpec is the latest spec that the ScaleSet confirmed.
 type vouchedSpec struct {
