@@ -26,7 +26,7 @@ data:
     if synced.status == "False" then
       return {status = "Degraded", message = synced.message or message}
     end
-    if ready.status == "True" or reason == "ObserveOnly" then
+    if ready.status == "True" then
       return {status = "Healthy", message = cause.message or ""}
     end
     local underway = {Pending = true, Creating = true, Starting = true, Available = true, Draining = true, Deleting = true}

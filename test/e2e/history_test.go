@@ -3,8 +3,11 @@
 package e2e_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -138,12 +141,33 @@ func (h *history) mark() {
 func (w *world) staysGreen(f func()) {
 	w.Helper()
 	w.waitApp(teamApp, healthy)
+	w.waitCompositesAtRest()
 	w.seen.mark()
 	f()
 	_, err := w.refreshed(w.Context(), teamApp)
 	w.must(err)
 	w.seen.locked(func() {
 		same(w, "the Application's states", []string{synced + "/" + healthy}, sets.List(w.seen.states))
+	})
+}
+
+// waitCompositesAtRest outlasts a habit of Crossplane's. It applies a composite's conditions from its
+// cache, so just after one turns Ready it can write the old condition back for a moment.
+func (w *world) waitCompositesAtRest() {
+	w.Helper()
+	const quiet = 3 * time.Second
+	var last string
+	var since time.Time
+	w.eventually("The composites are at rest", func(ctx context.Context) error {
+		versions, err := w.shell(`kubectl get xrunnerscalesets,runnerscalesets -A -o jsonpath='{.items[*].metadata.resourceVersion}'`)
+		app, appErr := w.application(ctx, teamApp)
+		if now := versions + app.Status.Health.Status; now != last {
+			last, since = now, time.Now()
+		}
+		if time.Since(since) < quiet {
+			return fmt.Errorf("they have just changed to %s", last)
+		}
+		return errors.Join(err, appErr)
 	})
 }
 
