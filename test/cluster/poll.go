@@ -9,7 +9,8 @@ import (
 const (
 	startTimeout = 3 * time.Minute
 
-	firstPause, longestPause = 20 * time.Millisecond, 250 * time.Millisecond
+	firstPause, longestPause = 20 * time.Millisecond, 400 * time.Millisecond
+	slowestPause             = 3 * time.Second
 )
 
 // Poll calls check until it succeeds. If time runs out first, the error holds
@@ -20,6 +21,7 @@ func Poll(ctx context.Context, timeout time.Duration, check func(context.Context
 	start := time.Now()
 	var last error
 	for pause := firstPause; ; pause = min(pause*3/2, longestPause) {
+		began := time.Now()
 		err := check(ctx)
 		if err == nil {
 			return nil
@@ -31,7 +33,8 @@ func Poll(ctx context.Context, timeout time.Duration, check func(context.Context
 		select {
 		case <-ctx.Done():
 			return fmt.Errorf("gave up after %s: %w", time.Since(start).Round(time.Second), last)
-		case <-time.After(pause):
+		// A check that is slow is costly, or meets a busy machine: its repeats must not add to that.
+		case <-time.After(max(pause, min(4*time.Since(began), slowestPause))):
 		}
 	}
 }

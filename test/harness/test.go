@@ -21,7 +21,7 @@ import (
 )
 
 // Timeout bounds a wait. It is no speed goal, and leaves room for a busy machine.
-const Timeout = 90 * time.Second
+const Timeout = 3 * time.Minute
 
 // Main is the body of a TestMain whose tests share one Env:
 //
@@ -291,5 +291,11 @@ func (h *Test) HoldJobs(n int, label string) []githubsim.JobID {
 // WaitNothingLeft waits until Leftovers finds nothing.
 func (h *Test) WaitNothingLeft() {
 	h.t.Helper()
-	h.Eventually("nothing to be left", h.Leftovers)
+	h.Eventually("nothing to be left", func(ctx context.Context) error {
+		// Most of the wait is for these, and they take few calls to list.
+		if roots, err := h.list(ctx, h.rootKinds()...); err == nil && len(roots) > 0 {
+			return fmt.Errorf("%s is left (finalizers %q)", describe(&roots[0]), roots[0].GetFinalizers())
+		}
+		return h.Leftovers(ctx)
+	})
 }

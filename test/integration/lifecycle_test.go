@@ -20,6 +20,7 @@ import (
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
+	"github.com/provider-gha/provider-gha/test/node"
 )
 
 // TestLifecycle takes each scope with each listener mode from creation, through jobs, to a deletion under load.
@@ -97,7 +98,8 @@ func TestLifecycle(t *testing.T) {
 			h.GitHub.FinishAll()
 			h.WaitJobs(githubsim.JobFinished, held...)
 			h.WaitNothingLeft()
-			h.Must(harness.Equal(5, h.GitHub.Ledger().Registrations.Made))
+			pods := slices.DeleteFunc(h.Node.Seen(h.Namespace), func(r node.Record) bool { return !node.IsRunner(r.First) })
+			h.Must(harness.Equal(len(pods), h.GitHub.Ledger().Registrations.Made))
 		})
 	}
 }

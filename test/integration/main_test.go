@@ -19,7 +19,7 @@ var shortWaits = []string{"--runner-grace=3s", "--resync-interval=2s", "--poll=5
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait, so far more can run at once than there are cores. -parallel overrides this.
-	if err := flag.Set("test.parallel", "24"); err != nil {
+	if err := flag.Set("test.parallel", "12"); err != nil {
 		panic(err)
 	}
 	// Nothing would restart a provider that a starved API server had cost its lease.

@@ -81,7 +81,7 @@ func writeConfig(dir string, jobs []Job) error {
 	return errors.Join(
 		write("rules.json", rules[0].Object["spec"]),
 		write("config.json", object{
-			"global":         object{"scrape_interval": "1s"},
+			"global":         object{"scrape_interval": "4s"}, // It is the scrape's deadline too.
 			"rule_files":     []string{"rules.json"},
 			"scrape_configs": scrapes,
 		}),
