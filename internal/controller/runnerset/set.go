@@ -20,7 +20,7 @@ import (
 )
 
 // laneWorkers bounds the calls that one set makes at once.
-var laneWorkers = [fleet.Lanes]int{fleet.LaneStart: 32, fleet.LaneMark: 8, fleet.LaneRetire: 32, fleet.LaneAudit: 8}
+var laneWorkers = [fleet.Lanes]int{fleet.LaneStart: 64, fleet.LaneMark: 8, fleet.LaneRetire: 32, fleet.LaneAudit: 8}
 
 // A plan looks at every runner, so a large fleet gathers events for longer before the next.
 const (
