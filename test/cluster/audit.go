@@ -101,12 +101,16 @@ func (a *Audit) Writes() (Writes, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if _, err := f.Seek(a.offset, io.SeekStart); err != nil {
+	if _, err := f.Seek(max(a.offset-1, 0), io.SeekStart); err != nil {
 		return nil, err
 	}
 	data, err := io.ReadAll(f)
 	if err != nil {
 		return nil, err
+	}
+	if a.offset > 0 {
+		// The Audit may have begun while the server was in the middle of a line.
+		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	var writes Writes
 	// The last line may still be on its way.
