@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"time"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
@@ -12,6 +13,9 @@ import (
 
 // Whoever can edit a Listener or a RunnerSet could otherwise use the ScaleSet's credential, or create
 // any pod. So a ScaleSet records a digest of each child's spec, and only that spec is obeyed.
+
+// VouchDelay is how long a child's spec and its ScaleSet's digest of it may differ while both are written.
+const VouchDelay = 10 * time.Second
 
 // ListenerRevision returns the digest that vouches for l.
 func ListenerRevision(l *v1alpha1.Listener) string { return revision(l.Namespace, l.Name, l.Spec) }

@@ -12,9 +12,6 @@ import (
 	"github.com/provider-gha/provider-gha/internal/parent"
 )
 
-// vouchDelay is how long a Listener's spec and its ScaleSet's digest of it may differ while both are written.
-const vouchDelay = 10 * time.Second
-
 var errUndecided = errors.New("the Listener's state is not known yet")
 
 // A pass is one reconciliation. Its Listener is the cache's own and must not be changed.
@@ -69,7 +66,7 @@ func (p *pass) vouch(owner *parent.ScaleSet) error {
 	if e.spec != nil {
 		return nil
 	}
-	if e.doubtedAt = cmp.Or(e.doubtedAt, time.Now()); time.Since(e.doubtedAt) < vouchDelay {
+	if e.doubtedAt = cmp.Or(e.doubtedAt, time.Now()); time.Since(e.doubtedAt) < parent.VouchDelay {
 		return errUndecided
 	}
 	return parent.ErrNotVouched

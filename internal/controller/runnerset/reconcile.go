@@ -28,9 +28,6 @@ import (
 	"github.com/provider-gha/provider-gha/internal/scaling"
 )
 
-// vouchDelay is how long a RunnerSet's spec and its ScaleSet's digest of it may differ while both are written.
-const vouchDelay = 10 * time.Second
-
 // A vouchedSpec is the latest spec that the ScaleSet confirmed.
 type vouchedSpec struct {
 	v1alpha1.RunnerSetSpec
@@ -135,7 +132,7 @@ func (p *pass) serve(ctx context.Context) error {
 		return p.operate(ctx, false)
 	}
 	p.set.doubtedAt = cmp.Or(p.set.doubtedAt, p.now)
-	if p.wakeAt(p.set.doubtedAt.Add(vouchDelay)); !p.wake.IsZero() {
+	if p.wakeAt(p.set.doubtedAt.Add(parent.VouchDelay)); !p.wake.IsZero() {
 		return nil
 	}
 	return p.refuse(ctx, parent.ErrNotVouched)
