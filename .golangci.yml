@@ -32,6 +32,10 @@ linters:
       # A test reads best as one story.
       - path: _test\.go
         linters: [gocyclo]
+      # Deprecated calls that we need; each has its reason beside it. Whether staticcheck sees a
+      # deprecation varies with the linter's cache, so a nolint directive would at times fail as unused.
+      - linters: [staticcheck]
+        text: 'SA1019: .*\b(GetEventRecorderFor|NewLegacyManagementPoliciesResolver|ControllerReconcileVersion) is deprecated'
 
 formatters:
   enable: [gofmt, goimports]

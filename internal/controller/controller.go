@@ -53,7 +53,7 @@ type Options struct {
 func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	connector := parent.Connector{Configs: config.NewResolver(mgr.GetCache(), mgr.GetAPIReader(), clock.RealClock{}), Pool: o.Pool}
 	usages := config.NewUsages(mgr.GetClient(), o.Pod.Namespace)
-	recorder := event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-gha")) //nolint:staticcheck // Crossplane grants only the core group's events.
+	recorder := event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-gha")) // Deprecated, but Crossplane grants only the core group's events.
 	gate := rights.NewGate(mgr.GetClient())
 
 	err := configcontroller.Setup(ctx, mgr, queue(2), []configcontroller.User{

@@ -131,7 +131,7 @@ func (s *ScaleSet) Owner() metav1.OwnerReference {
 // Policy says what the management policies allow.
 func (s *ScaleSet) Policy() managed.ManagementPoliciesChecker {
 	if o, ok := s.Object.(*cluster.ScaleSet); ok {
-		return managed.NewLegacyManagementPoliciesResolver(true, o.GetManagementPolicies(), o.GetDeletionPolicy()) //nolint:staticcheck // Cluster-scoped resources still have a deletionPolicy.
+		return managed.NewLegacyManagementPoliciesResolver(true, o.GetManagementPolicies(), o.GetDeletionPolicy()) // Cluster-scoped resources still have a deletionPolicy.
 	}
 	return managed.NewManagementPoliciesResolver(true, s.Object.GetManagementPolicies())
 }

@@ -23,7 +23,7 @@ var RunnerGroup = sync.OnceValue(NewRunnerGroup)
 func NewRunnerGroup() *config.Resource {
 	r := config.DefaultResource(resourceName, tfgithub.Provider().ResourcesMap[resourceName], nil, nil)
 	r.Kind = "RunnerGroup"
-	r.ControllerReconcileVersion = r.Version //nolint:staticcheck // Without it upjet converts between versions, through annotations.
+	r.ControllerReconcileVersion = r.Version // Without it upjet converts between versions, through annotations.
 	r.ExternalName = config.IdentifierFromProvider
 	r.UseAsync = false
 	r.TerraformCustomDiff = dropFutileChanges
