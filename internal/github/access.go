@@ -90,7 +90,7 @@ func (c *Client) renew(ctx context.Context) {
 		return
 	}
 	// The call that wanted the token was never made, whatever became of the exchange.
-	t.fail(&Error{fault: failure.fault, RetryAt: failure.RetryAt, timedOut: failure.timedOut}, now)
+	t.fail(&Error{fault: failure.fault, RetryAt: failure.RetryAt}, now)
 }
 
 func (t *tokenCache) fail(failure *Error, now time.Time) {

@@ -240,11 +240,59 @@ func TestAbsenceIsNoError(t *testing.T) {
 	f.equal(v1alpha1.ReasonRunnerGroupNotFound, fault.Reason(err))
 }
 
+func TestBareNotFoundNeedsConfirming(t *testing.T) {
+	bare := githubsim.Respond(http.StatusNotFound, "no such backend", nil)
+	type verdicts struct{ Read, Session, Register, Delete bool }
+	cases := map[string]struct {
+		reason string
+		calls  []githubsim.Call
+		exists bool
+		want   verdicts
+	}{
+		"EveryCall": {
+			reason: "A gateway that has lost its route says nothing of the scale set.",
+			calls:  []githubsim.Call{githubsim.CallGetSet, githubsim.CallFindSet, githubsim.CallCreateSession, githubsim.CallJIT, githubsim.CallDeleteSet},
+			exists: true,
+		},
+		"OnlyWrites": {
+			reason: "A read shows that the scale set is still there.",
+			calls:  []githubsim.Call{githubsim.CallCreateSession, githubsim.CallJIT, githubsim.CallDeleteSet},
+			exists: true,
+		},
+		"ServerWithoutErrorNames": {
+			reason: "The service answers, so the 404 is its own.",
+			calls:  []githubsim.Call{githubsim.CallGetSet, githubsim.CallCreateSession, githubsim.CallJIT, githubsim.CallDeleteSet},
+			want:   verdicts{true, true, true, true},
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, Options{}, githubsim.Options{})
+			if !tc.exists {
+				f.must(f.DeleteScaleSet(t.Context(), f.set))
+			}
+			f.sim.Inject(githubsim.Fault{Calls: tc.calls, Effect: bare})
+			set, readErr := f.ScaleSet(t.Context(), f.set)
+			_, sessionErr := f.OpenSession(t.Context(), f.set, "test")
+			_, registerErr := f.Register(t.Context(), f.set, "runner", "")
+			gone := verdicts{
+				Read:     set == nil && readErr == nil,
+				Session:  fault.Is(sessionErr, v1alpha1.ReasonScaleSetNotFound),
+				Register: fault.Is(registerErr, v1alpha1.ReasonScaleSetNotFound),
+				Delete:   f.DeleteScaleSet(t.Context(), f.set) == nil,
+			}
+			if diff := cmp.Diff(tc.want, gone); diff != "" {
+				t.Errorf("%s\nTaken for gone, -want +got:\n%s", tc.reason, diff)
+			}
+		})
+	}
+}
+
 func TestSilentConnectionsAreReplaced(t *testing.T) {
 	f := newFixture(t, Options{Timeout: 2 * time.Second}, githubsim.Options{})
 	f.must(f.read())
 	f.sim.SilenceConnections()
-	f.equal(true, TimedOut(f.read()))
+	f.equal(unreachable("it did not answer in time").Message, fmt.Sprint(f.read()))
 	f.must(f.read())
 }
 

@@ -36,7 +36,6 @@ type Error struct {
 	RetryAt time.Time
 
 	exception string
-	timedOut  bool
 }
 
 func (e *Error) Error() string { return e.fault.Message }
@@ -54,12 +53,6 @@ func RetryAt(err error) time.Time {
 		return e.RetryAt
 	}
 	return time.Time{}
-}
-
-// TimedOut reports whether a call failed for lack of an answer.
-func TimedOut(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.timedOut
 }
 
 func rateLimited(until time.Time) *Error {
@@ -119,7 +112,6 @@ func transportError(err error) *Error {
 	case errors.Is(err, syscall.ECONNREFUSED):
 		cause = "the connection was refused"
 	case errors.As(err, &network) && network.Timeout():
-		e.timedOut = true
 		cause = "it did not answer in time"
 	case errors.Is(err, http.ErrSchemeMismatch) || errors.As(err, &tls.RecordHeaderError{}):
 		cause = "it does not speak TLS on that port"

@@ -96,7 +96,7 @@ func (c *Client) sendREST(req *http.Request, last *reply) (*http.Response, error
 		token, err := c.restToken(req.Context(), refused)
 		if err != nil {
 			// The call that wanted the token was never made.
-			return nil, &Error{fault: err.fault, RetryAt: err.RetryAt, timedOut: err.timedOut}
+			return nil, &Error{fault: err.fault, RetryAt: err.RetryAt}
 		}
 		resp, failure := c.send(signed(req, token, body), last)
 		if failure != nil || resp.StatusCode != http.StatusUnauthorized || refused != "" || c.settings.Credentials.Token != "" {

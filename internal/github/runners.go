@@ -45,7 +45,7 @@ func (c *Client) Register(ctx context.Context, set int64, name, workFolder strin
 	if failure != nil && failure.exception == "AgentExistsException" {
 		failure.Uncertain = true // A proxy repeated the request: the name is registered, and needs removing.
 	}
-	return r, classifyMissingSet(failure, set)
+	return r, c.classifyMissingSet(ctx, failure, set)
 }
 
 // FindRunner returns the id of the runner with this name, or 0 if none is registered.

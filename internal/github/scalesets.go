@@ -48,7 +48,7 @@ func (c *Client) Group(ctx context.Context, name string) (Group, error) {
 		absent = err != nil && strings.Contains(err.Error(), "no runner group found with name")
 		return err
 	})
-	if absent || failure != nil && failure.Status == http.StatusNotFound {
+	if absent || c.notFound(ctx, failure) {
 		return Group{}, fault.New(v1alpha1.ReasonRunnerGroupNotFound, "%s has no runner group named %q: create it, or correct spec.forProvider.runnerGroup", c.Scope(), name)
 	}
 	if failure != nil {
@@ -62,7 +62,7 @@ func (c *Client) ScaleSet(ctx context.Context, id int64) (*ScaleSet, error) {
 	set, failure := c.scaleSetCall(ctx, "read the scale set", id, func(ctx context.Context, l *scaleset.Client) (*scaleset.RunnerScaleSet, error) {
 		return l.GetRunnerScaleSetByID(ctx, int(id))
 	})
-	if failure != nil && failure.Status == http.StatusNotFound {
+	if c.notFound(ctx, failure) {
 		return nil, nil
 	}
 	return set, orNil(failure)
@@ -106,7 +106,7 @@ func (c *Client) DeleteScaleSet(ctx context.Context, id int64) error {
 	failure := c.do(ctx, "delete the scale set", id, func(ctx context.Context, l *scaleset.Client) error {
 		return l.DeleteRunnerScaleSet(ctx, int(id))
 	})
-	if failure != nil && failure.Status == http.StatusNotFound {
+	if c.setIsGone(ctx, failure, id) {
 		return nil
 	}
 	return orNil(failure)
@@ -173,9 +173,34 @@ func offers(s *scaleset.RunnerScaleSetStatistic) int {
 	return s.TotalAvailableJobs
 }
 
-// classifyMissingSet gives a 404 for a call on a scale set its own reason.
-func classifyMissingSet(failure *Error, set int64) error {
-	if failure != nil && failure.Status == http.StatusNotFound {
+// notFound reports whether a read failed because there is no such thing. A 404 without GitHub's name for
+// the error could come from anything on the way, so it counts only if the service answers a list.
+func (c *Client) notFound(ctx context.Context, failure *Error) bool {
+	if failure == nil || failure.Status != http.StatusNotFound {
+		return false
+	}
+	if failure.exception != "" {
+		return true
+	}
+	_, err := c.ScaleSetByName(ctx, DefaultGroup, "provider-gha")
+	return err == nil
+}
+
+// setIsGone reports whether a call on a scale set failed because there is none. A bare 404 is checked by a read.
+func (c *Client) setIsGone(ctx context.Context, failure *Error, set int64) bool {
+	if failure == nil || failure.Status != http.StatusNotFound {
+		return false
+	}
+	if failure.exception != "" {
+		return true
+	}
+	found, err := c.ScaleSet(ctx, set)
+	return found == nil && err == nil
+}
+
+// classifyMissingSet gives a call on a scale set that is gone its own reason.
+func (c *Client) classifyMissingSet(ctx context.Context, failure *Error, set int64) error {
+	if c.setIsGone(ctx, failure, set) {
 		failure.fault = ScaleSetMissing(set)
 	}
 	return orNil(failure)

@@ -71,7 +71,7 @@ func (c *Client) OpenSession(ctx context.Context, set int64, owner string) (*Ses
 		failure.fault = fault.New(v1alpha1.ReasonSessionConflict,
 			"another listener holds the session of scale set %d. A crashed one's session expires by itself; if this lasts, stop the other cluster or ARC installation, or change the name or runner group", set)
 	}
-	return nil, classifyMissingSet(failure, set)
+	return nil, c.classifyMissingSet(ctx, failure, set)
 }
 
 // CloseSession closes a session by id, so also one that a crashed process left. One that is gone is no error.
