@@ -113,7 +113,9 @@ func failure(verb string, o client.Object, err error) error {
 func Kind(o client.Object) string { return reflect.TypeOf(o).Elem().Name() }
 
 // Describe names o in a message.
-func Describe(o client.Object) string { return Kind(o) + " " + o.GetNamespace() + "/" + o.GetName() }
+func Describe(o client.Object) string {
+	return Kind(o) + " " + strings.TrimPrefix(o.GetNamespace()+"/"+o.GetName(), "/")
+}
 
 func empty[T client.Object](like T) T {
 	return reflect.New(reflect.TypeOf(like).Elem()).Interface().(T)

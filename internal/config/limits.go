@@ -2,12 +2,17 @@ package config
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/component-helpers/auth/rbac/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
@@ -58,9 +63,24 @@ func (c *Config) CheckPrefix(namespace string, names ...string) error {
 	return nil
 }
 
-// LongerPrefixes returns the namespaces, other than the given one, of which name would pass CheckPrefix
+// CheckPrefixOwner refuses a name to which another namespace that exists has the better claim.
+func (c *Config) CheckPrefixOwner(ctx context.Context, live client.Reader, namespace, name string) error {
+	for _, other := range c.longerPrefixes(namespace, name) {
+		var ns corev1.Namespace
+		switch err := live.Get(ctx, client.ObjectKey{Name: other}, &ns); {
+		case kerrors.IsNotFound(err):
+		case err != nil:
+			return fmt.Errorf("cannot read namespace %q: %w", other, err)
+		case ns.DeletionTimestamp == nil:
+			return fault.New(v1alpha1.ReasonNotAllowed, "%q starts with the name of another namespace, %s, and %s reserves such names (limits.requireNamespacePrefix): choose another", name, other, c.Ref)
+		}
+	}
+	return nil
+}
+
+// longerPrefixes returns the namespaces, other than the given one, of which name would pass CheckPrefix
 // and which have the better claim to it: "team-a-linux" belongs to team-a, not to team.
-func (c *Config) LongerPrefixes(namespace, name string) []string {
+func (c *Config) longerPrefixes(namespace, name string) []string {
 	if !c.Limits.RequireNamespacePrefix {
 		return nil
 	}

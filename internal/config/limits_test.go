@@ -5,8 +5,10 @@ import (
 	"testing"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/config"
@@ -46,11 +48,21 @@ func TestLimits(t *testing.T) {
 		expectFault(t, name, tc.check(limited), v1alpha1.ReasonNotAllowed, tc.saying)
 		expectFault(t, name+" without limits", tc.check(&config.Config{}), "", "")
 	}
+}
 
-	// Namespace t-a-b may not use the config, so it has no claim to a name.
-	limited.Limits.Namespaces = []string{"t", "t-a", "t-a-b-*"}
-	if diff := cmp.Diff([]string{"t-a", "t-a-b-c"}, limited.LongerPrefixes("t", "T-A-b-c")); diff != "" {
-		t.Errorf("-want, +got:\n%s", diff)
+func TestPrefixOwner(t *testing.T) {
+	limited := &config.Config{Limits: v1alpha1.Limits{Namespaces: []string{"t", "t-a", "t-a-b-*", "t-x"}, RequireNamespacePrefix: true}}
+	cases := map[string]struct{ exists, saying string }{
+		"LongerNamespace":    {"t-a", "another namespace, t-a,"},
+		"WholeName":          {"t-a-b-c", "another namespace, t-a-b-c,"},
+		"MayNotUseTheConfig": {"t-a-b", ""},
+		"Unrelated":          {"t-x", ""},
+		"Own":                {"t", ""},
+	}
+	for name, tc := range cases {
+		live := fake.NewClientBuilder().WithObjects(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tc.exists}}).Build()
+		expectFault(t, name, limited.CheckPrefixOwner(t.Context(), live, "t", "T-A-b-c"), v1alpha1.ReasonNotAllowed, tc.saying)
+		expectFault(t, name+" without limits", (&config.Config{}).CheckPrefixOwner(t.Context(), live, "t", "T-A-b-c"), "", "")
 	}
 }
 

@@ -163,7 +163,7 @@ func TestRunnerGroupWithItsOwnProvider(t *testing.T) {
 		if waited := time.Since(start); waited < time.Second {
 			t.Errorf("gave up after %s, before the clean-up timeout", waited)
 		}
-		h.WaitEvent("CleanupAbandoned", "contains runner scale sets")
+		h.WaitEvent("LeftOnGitHub", "contains runner scale sets")
 		h.Must(h.hasGroups(plainGroup(2, "ci")))
 	})
 

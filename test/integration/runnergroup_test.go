@@ -247,7 +247,7 @@ func TestRunnerGroupObeysTenantLimits(t *testing.T) {
 	h.waitRefused(g, v1alpha1.ReasonNotAllowed, "limits.requireNamespacePrefix")
 	theirs := h.NewNamespace("b") + "-ci"
 	h.Update(g, func() { g.Spec.ForProvider.Name = &theirs })
-	h.waitRefused(g, v1alpha1.ReasonNotAllowed, "keeps the name")
+	h.waitRefused(g, v1alpha1.ReasonNotAllowed, "starts with the name of another namespace")
 	h.Update(g, func() { g.Spec.ForProvider.Name = &ours })
 	h.waitExternalName(g, 2)
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/child"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/parent"
 )
@@ -43,7 +43,7 @@ func (e *external) observeDeleted(ctx context.Context, g group) (o managed.Exter
 	if err = unconnected; err == nil {
 		o, err = e.readOwn(ctx, g, w)
 	}
-	if e.giveUp(g, err) {
+	if e.giveUp(ctx, g, err) {
 		return managed.ExternalObservation{}, nil
 	}
 	return o, err
@@ -61,7 +61,7 @@ func (e *external) readOwn(ctx context.Context, g group, w wish) (managed.Extern
 func (e *external) Delete(ctx context.Context, mg resource.Managed) (managed.ExternalDelete, error) {
 	g := groupOf(mg)
 	err := e.remote.delete(ctx)
-	if err == nil || e.giveUp(g, err) {
+	if err == nil || e.giveUp(ctx, g, err) {
 		*g.record, *g.atProvider = v1alpha1.RunnerGroupRecord{}, v1alpha1.RunnerGroupObservation{}
 		e.hurry()
 	}
@@ -69,12 +69,11 @@ func (e *external) Delete(ctx context.Context, mg resource.Managed) (managed.Ext
 }
 
 // giveUp reports whether err came too late to try again, and if so says what is left behind.
-func (e *external) giveUp(g group, err error) bool {
+func (e *external) giveUp(ctx context.Context, g group, err error) bool {
 	if err == nil || e.Clock.Since(g.record.CleanupStartedAt.Time) < e.CleanupTimeout {
 		return false
 	}
-	e.Recorder.Event(g.object, event.Warning("CleanupAbandoned",
-		fmt.Errorf("runner group %q may be left in %s, to be deleted by hand: %w", g.name(), g.record.URL, err)))
+	child.ReportLeft(ctx, e.kube, e.Logger, g.object, fmt.Errorf("runner group %q may be left in %s, to be deleted by hand: %w", g.name(), g.record.URL, err))
 	return true
 }
 

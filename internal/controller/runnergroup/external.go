@@ -12,9 +12,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/config"
@@ -98,15 +95,7 @@ func (e *external) checkWantedName(ctx context.Context, g group, w wish) error {
 	if err := w.checkName(e.config, w.name); err != nil || w.namespace == "" || strings.EqualFold(w.name, g.observedName()) {
 		return err
 	}
-	for _, namespace := range e.config.LongerPrefixes(w.namespace, w.name) {
-		switch err := e.live.Get(ctx, client.ObjectKey{Name: namespace}, &corev1.Namespace{}); {
-		case err == nil:
-			return fault.New(v1alpha1.ReasonNotAllowed, "%s keeps the name %q for namespace %q (limits.requireNamespacePrefix): choose another", e.config.Ref, w.name, namespace)
-		case !kerrors.IsNotFound(err):
-			return fmt.Errorf("cannot read namespace %q: %w", namespace, err)
-		}
-	}
-	return nil
+	return e.config.CheckPrefixOwner(ctx, e.live, w.namespace, w.name)
 }
 
 // identify finds the group that g stands for, records it, and returns its id, or 0 if there is none.

@@ -274,8 +274,7 @@ func (p *pass) reportAbandoned(ctx context.Context, runners []string) {
 		list += fmt.Sprintf(" and %d more", len(runners)-named)
 	}
 	err := fmt.Errorf("cannot deregister runners %s from %s; GitHub removes them after a day offline", list, p.rs.Spec.URL)
-	p.Log.Info("Left runners on GitHub", "runnerSet", p.set.key, "error", err) // A terminating namespace takes no events.
-	_ = child.ReportLeft(ctx, p.kube, p.rs, err)
+	child.ReportLeft(ctx, p.kube, p.Log, p.rs, err)
 }
 
 func (p *pass) finish(ctx context.Context) error {

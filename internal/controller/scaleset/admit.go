@@ -96,14 +96,8 @@ func (p *pass) checkPrefixClaims(ctx context.Context) error {
 		if p.set.Observed.Ownership.Held() && !p.switchingConfig() && hasLabel(p.set.Observed.Labels, label) {
 			continue
 		}
-		for _, other := range p.config.LongerPrefixes(p.set.RunnerNamespace, label) {
-			_, err := p.namespace(ctx, other, "")
-			if err == nil {
-				return fault.New(v1alpha1.ReasonNotAllowed, "%q starts with the name of another namespace, %s, and %s reserves such names (limits.requireNamespacePrefix): choose another", label, other, p.config.Ref)
-			}
-			if !fault.Is(err, v1alpha1.ReasonNamespaceNotFound) {
-				return err
-			}
+		if err := p.config.CheckPrefixOwner(ctx, p.live, p.set.RunnerNamespace, label); err != nil {
+			return err
 		}
 	}
 	return nil

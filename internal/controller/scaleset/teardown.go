@@ -132,8 +132,7 @@ func (p *pass) letGo(ctx context.Context) (done bool, err error) {
 	case p.cleanupExpired():
 		left := fmt.Errorf("scale set %q (id %d, runner group %q) and any runners in it were left on %s, because %w. Delete it there; GitHub also removes one that is unused for a week",
 			seen.Name, seen.ID, seen.RunnerGroup, seen.URL, err)
-		p.Logger.Info("Left a scale set on GitHub", "scaleSet", p.set.String(), "error", left) // A terminating namespace takes no events.
-		_ = child.ReportLeft(ctx, p.kube, p.set.Object, left)
+		child.ReportLeft(ctx, p.kube, p.Logger, p.set.Object, left)
 	case errors.Is(err, errListening) || errors.Is(err, errJobsRun):
 		p.waiting = "the scale set to be free: " + err.Error()
 		return false, nil
