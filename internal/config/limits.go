@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -87,7 +88,7 @@ func (c *Config) longerPrefixes(namespace, name string) []string {
 	var out []string
 	name = strings.ToLower(name) + "-"
 	for i := len(namespace) + 1; i < min(len(name), 64); i++ {
-		if name[i] == '-' && c.CheckNamespace(name[:i]) == nil {
+		if name[i] == '-' && len(apivalidation.ValidateNamespaceName(name[:i], false)) == 0 && c.CheckNamespace(name[:i]) == nil {
 			out = append(out, name[:i])
 		}
 	}

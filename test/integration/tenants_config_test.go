@@ -51,7 +51,7 @@ func TestTenantIsHeldToTheSharedConfigsLimits(t *testing.T) {
 	u.Must(harness.Equal([]int{0, 0}, []int{len(u.GitHub.Ledger().Calls), len(elsewhere.Ledger().Calls)}))
 
 	// What is refused at creation is refused as an edit.
-	s = u.ask("allowed", `{`+allowed+`}`)
+	s = u.ask("allowed", `{`+allowed+`, labels: ["`+ns+`-100%b-no-namespace"]}`)
 	u.WaitReady(s)
 	unchanged := u.untouched(onGitHub(u.Test, s).ID)
 	u.patch(s, `spec: {forProvider: {runnerGroup: release, labels: [x64]}}`)
