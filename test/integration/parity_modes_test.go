@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -101,6 +102,37 @@ func TestExtraRoleRulesNeverExceedTheConfig(t *testing.T) {
 	h.waitRefused(s, v1alpha1.ReasonNotAllowed, "allowedRoleRules")
 	h.waitRights(runner, h.Namespace, hookRights)
 	h.RunJobs(1, "linux")
+}
+
+func TestTenantCannotKeepARevokedRoleRule(t *testing.T) {
+	t.Parallel()
+	const rule = `{apiGroups: [""], resources: [configmaps], verbs: [get]}`
+	for name, stall := range map[string]func(*v1alpha1.ScaleSet){
+		"Pause": func(s *v1alpha1.ScaleSet) { s.Annotations[meta.AnnotationKeyReconciliationPaused] = "true" },
+		"UnsupportedPolicy": func(s *v1alpha1.ScaleSet) {
+			s.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionCreate}
+		},
+		"BrokenReference": func(s *v1alpha1.ScaleSet) {
+			s.Spec.ForProvider.RunnerGroupRef = &xpv2.NamespacedReference{Name: "missing", Policy: &xpv2.Policy{Resolve: new(xpv2.ResolvePolicyAlways)}}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newSpecTest(t, harness.SiteOptions{})
+			h.configure(`allowedRoleRules: [` + rule + `]`)
+			s := h.start(`containerMode: {type: KubernetesNoVolume, extraRoleRules: [` + rule + `]}`)
+			runner := h.asRunner(h.busyPod(h.HoldJobs(1, "linux")[0]))
+			h.waitRights(runner, h.Namespace, hookRights+" configmaps:get")
+
+			before := s.DeepCopy()
+			h.Update(s, func() { stall(s) })
+			h.WaitFor(s, harness.Condition{Type: string(xpv2.TypeSynced), Status: corev1.ConditionFalse})
+			h.configure(`allowedRoleRules: []`)
+			h.waitRights(runner, h.Namespace, hookRights)
+
+			h.Update(s, func() { s.Annotations, s.Spec = before.Annotations, before.Spec })
+			h.GitHub.FinishAll()
+		})
+	}
 }
 
 func TestWorkflowObjectsGoWithTheirRunner(t *testing.T) {

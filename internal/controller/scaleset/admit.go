@@ -40,19 +40,20 @@ func (p *pass) admit(ctx context.Context) (err error) {
 	return err
 }
 
-// revokeRules takes from the runners' Role what the config in force no longer allows. It comes before all
-// else, because a spec that is refused, or a drain, would leave the Role as it is for any length of time.
+// revokeRules takes from the runners' Role what the config in force no longer allows. It comes before the
+// managed reconciler, which a tenant can stop short for any length of time: with a pause, a reference that
+// does not resolve, or a spec that is refused.
 func (p *pass) revokeRules(ctx context.Context) error {
-	applied := p.set.Observed.ProviderConfigRef
+	applied := p.stored.Observed.ProviderConfigRef
 	if applied == nil || p.Rights.Err(ctx) != nil {
 		return nil
 	}
-	key := client.ObjectKey{Namespace: p.set.RunnerNamespace, Name: p.set.Base().RunnerSupport()}
-	role, err := child.Cached(ctx, p.kube, &rbacv1.Role{ObjectMeta: child.Meta(p.set.Object.GetUID(), key, v1alpha1.Metadata{})})
+	key := client.ObjectKey{Namespace: p.stored.RunnerNamespace, Name: p.stored.Base().RunnerSupport()}
+	role, err := child.Cached(ctx, p.kube, &rbacv1.Role{ObjectMeta: child.Meta(p.stored.Object.GetUID(), key, v1alpha1.Metadata{})})
 	if role == nil {
 		return err
 	}
-	cfg, _ := p.Connector.Configs.Resolve(ctx, config.RefIn(p.set.Object.GetNamespace(), applied)) // The pass reports this fault later.
+	cfg, _ := p.Connector.Configs.Resolve(ctx, config.RefIn(p.stored.Object.GetNamespace(), applied)) // The pass reports this fault later.
 	if cfg == nil {
 		return nil
 	}

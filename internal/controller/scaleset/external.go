@@ -36,6 +36,8 @@ type pass struct {
 	remote remote
 	survey survey
 
+	// unrevoked is why the runners' Role still has a rule that the config does not allow.
+	unrevoked error
 	// deferred is a fault that does not keep the children from being repaired.
 	deferred error
 	// err is why the pass failed, and waiting what a deletion waits for.
@@ -78,11 +80,10 @@ func (p *pass) ResolveReferences(ctx context.Context, mg resource.Managed) error
 
 // Connect never fails for a ScaleSet that is being deleted: its deadline must be able to pass.
 func (p *pass) Connect(ctx context.Context, _ resource.Managed) (managed.ExternalClient, error) {
-	revokeErr := p.revokeRules(ctx)
 	if p.set.Deleted() {
 		return p, nil
 	}
-	return p, p.fail(cmp.Or(revokeErr, p.connect(ctx)))
+	return p, p.fail(cmp.Or(p.unrevoked, p.connect(ctx)))
 }
 
 func (p *pass) connect(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/errors"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -91,10 +92,15 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	defer leave()
 
 	p := &pass{reconciler: r, memory: m, stored: set}
+	p.unrevoked = p.revokeRules(ctx)
 	result, err := r.managedReconciler(p).Reconcile(ctx, req)
 	p.emitEvents()
-	if err == nil && p.again {
+	switch {
+	case err != nil:
+	case p.again:
 		result = reconcile.Result{RequeueAfter: retrySoon}
+	case p.unrevoked != nil:
+		return errors.SilentlyRequeueOnConflict(reconcile.Result{}, p.unrevoked)
 	}
 	return result, err
 }
