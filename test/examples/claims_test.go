@@ -105,6 +105,36 @@ func TestJobsRunAndDetailsArrive(t *testing.T) {
 	})
 }
 
+// A cloud role trusts the runners' service account by its name.
+func TestRecreationKeepsTheServiceAccount(t *testing.T) {
+	forBothKinds(t, `maxRunners: 1`, func(_ *testing.T, s subject) {
+		again := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"providerConfigRef": s.Object["spec"].(map[string]any)["providerConfigRef"]}}}
+		again.SetGroupVersionKind(s.GroupVersionKind())
+		again.SetNamespace(s.GetNamespace())
+		again.SetName(s.GetName())
+		s.WaitReady(s.Unstructured)
+		jobs := s.HoldJobs(1, "linux")
+		before := s.WaitRunnerPods(1)[0]
+
+		// A composite vanishes at once, so its successor meets a ScaleSet that still drains.
+		s.Delete(s.Unstructured)
+		if s.GetKind() == claimKind {
+			s.GitHub.FinishAll()
+		}
+		s.WaitGone(s.Unstructured)
+		s.Create(again)
+		if s.GetKind() == compositeKind {
+			subject{Test: s.Test, Unstructured: again}.waitStatus(corev1.ConditionFalse, "Pending", "still waits for running jobs")
+		}
+		s.GitHub.FinishAll()
+		s.WaitJobs(githubsim.JobFinished, jobs...)
+		s.WaitReady(again)
+		s.HoldJobs(1, "linux")
+		s.Must(harness.Equal(before.Spec.ServiceAccountName, s.WaitRunnerPods(1)[0].Spec.ServiceAccountName))
+		s.GitHub.FinishAll()
+	})
+}
+
 func (s subject) waitStatus(ready corev1.ConditionStatus, reason xpv2.ConditionReason, saying string) {
 	s.Eventually("status "+string(reason), func(ctx context.Context) error {
 		if err := s.Has(ctx, s.Unstructured, harness.Condition{Type: string(xpv2.TypeReady), Status: ready}); err != nil {

@@ -39,7 +39,15 @@ spec:
               - fromFieldPath: spec.writeConnectionSecretToRef.namespace
                 toFieldPath: spec.writeConnectionSecretToRef.namespace
                 policy: {fromFieldPath: Required}
-              # The default name; spec.name overrides it below.
+              # Children are named after the ScaleSet. With a name that Crossplane makes up, a claim that is
+              # created again would get another service account, which no cloud role trusts.
+              - type: CombineFromComposite
+                toFieldPath: metadata.name
+                combine:
+                  variables: [{fromFieldPath: spec.claimRef.name}, {fromFieldPath: spec.claimRef.namespace}]
+                  strategy: string
+                  string: {fmt: "%s.%s.claim"}
+              # The default name on GitHub; spec.name overrides it below.
               - {fromFieldPath: spec.claimRef.name, toFieldPath: spec.forProvider.name}
               - fromFieldPath: metadata.uid
                 toFieldPath: spec.writeConnectionSecretToRef.name
@@ -82,6 +90,7 @@ spec:
               - {fromFieldPath: spec.resources, toFieldPath: "spec.forProvider.template.spec.containers[0].resources"}
               - {fromFieldPath: spec.env, toFieldPath: "spec.forProvider.template.spec.containers[0].env"}
               - {fromFieldPath: spec.serviceAccountName, toFieldPath: spec.forProvider.template.spec.serviceAccountName}
+              - {fromFieldPath: spec.imagePullSecrets, toFieldPath: spec.forProvider.template.spec.imagePullSecrets}
               - {fromFieldPath: spec.nodeSelector, toFieldPath: spec.forProvider.template.spec.nodeSelector}
               - {fromFieldPath: spec.tolerations, toFieldPath: spec.forProvider.template.spec.tolerations}
               - {fromFieldPath: spec.topologySpreadConstraints, toFieldPath: spec.forProvider.template.spec.topologySpreadConstraints}

@@ -29,7 +29,13 @@ spec:
                     spec:
                       containers: [{name: runner}]
             patches:
-              # The default name; spec.name overrides it below.
+              # Children are named after the ScaleSet. With a name that Crossplane makes up, a composite that is
+              # created again would get another service account, which no cloud role trusts.
+              - fromFieldPath: metadata.name
+                toFieldPath: metadata.name
+                transforms:
+                  - {type: string, string: {type: Format, fmt: "%s.composite"}}
+              # The default name on GitHub; spec.name overrides it below.
               - {fromFieldPath: metadata.name, toFieldPath: spec.forProvider.name}
               - {fromFieldPath: spec.providerConfigRef.kind, toFieldPath: spec.providerConfigRef.kind}
               - fromFieldPath: metadata.uid
@@ -73,6 +79,7 @@ spec:
               - {fromFieldPath: spec.resources, toFieldPath: "spec.forProvider.template.spec.containers[0].resources"}
               - {fromFieldPath: spec.env, toFieldPath: "spec.forProvider.template.spec.containers[0].env"}
               - {fromFieldPath: spec.serviceAccountName, toFieldPath: spec.forProvider.template.spec.serviceAccountName}
+              - {fromFieldPath: spec.imagePullSecrets, toFieldPath: spec.forProvider.template.spec.imagePullSecrets}
               - {fromFieldPath: spec.nodeSelector, toFieldPath: spec.forProvider.template.spec.nodeSelector}
               - {fromFieldPath: spec.tolerations, toFieldPath: spec.forProvider.template.spec.tolerations}
               - {fromFieldPath: spec.topologySpreadConstraints, toFieldPath: spec.forProvider.template.spec.topologySpreadConstraints}

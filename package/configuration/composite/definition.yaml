@@ -166,6 +166,24 @@ spec:
                 - message: must be an image reference such as ghcr.io/acme/runner:1.2,
                     with no white space
                   rule: self.matches('^[!-~]+$')
+              imagePullSecrets:
+                description: |-
+                  ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled.
+                  Changing them replaces idle runners. At most 10.
+                items:
+                  description: A PullSecret is a Secret of type kubernetes.io/dockerconfigjson.
+                  properties:
+                    name:
+                      description: Name is the Secret's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               labels:
                 description: |-
                   Labels are further runs-on labels; the name is always one. They change in place.
@@ -992,7 +1010,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               message:
-                default: The provider has not looked at the ScaleSet yet.
+                default: The provider has not looked at the ScaleSet yet, or an earlier
+                  one of its name still waits for running jobs.
                 description: Message explains the reason and says what to do.
                 type: string
               reason:

@@ -14,6 +14,7 @@ spec:
   drainTimeout: 2h
   disruptionProtection: false
   image: example.com/runner:1
+  imagePullSecrets: &pull [{name: registry}]
   resources: &resources {requests: {cpu: 500m}, limits: {memory: 1Gi}}
   env: &env [{name: A, value: "100%s $(B)"}, {name: EMPTY}]
   nodeSelector: &selector {kubernetes.io/arch: amd64}
@@ -60,6 +61,7 @@ forProvider:
     spec:
       serviceAccountName: gha-runner-deploy
       containers: [{name: runner, image: "example.com/runner:1", resources: *resources, env: *env}]
+      imagePullSecrets: *pull
       nodeSelector: *selector
       affinity: {nodeAffinity: *affinity}
       tolerations: *tolerations

@@ -197,6 +197,13 @@ type Pod struct {
 	// +optional
 	Image Image `json:"image,omitempty"`
 
+	// ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled.
+	// Changing them replaces idle runners. At most 10.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	ImagePullSecrets []PullSecret `json:"imagePullSecrets,omitempty"`
+
 	// Resources are the runner container's requests and limits. Changing them replaces idle runners.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
@@ -242,6 +249,14 @@ type Pod struct {
 // +kubebuilder:validation:MaxLength=512
 // +kubebuilder:validation:XValidation:rule="self.matches('^[!-~]+$')",message="must be an image reference such as ghcr.io/acme/runner:1.2, with no white space"
 type Image string
+
+// A PullSecret is a Secret of type kubernetes.io/dockerconfigjson.
+type PullSecret struct {
+	// Name is the Secret's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
 
 // Resources are a container's requests and limits.
 type Resources struct {
@@ -338,7 +353,7 @@ type Status struct {
 
 	// Message explains the reason and says what to do.
 	// +optional
-	// +kubebuilder:default="The provider has not looked at the ScaleSet yet."
+	// +kubebuilder:default="The provider has not looked at the ScaleSet yet, or an earlier one of its name still waits for running jobs."
 	Message string `json:"message,omitempty"`
 
 	// ScaleSetID is GitHub's id for the scale set.
