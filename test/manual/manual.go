@@ -1,4 +1,4 @@
-// Package manual reads the commands out of the docs, so that tests run what users are told to.
+// Package manual reads the commands and manifests out of the docs, so that tests run what users are told to.
 package manual
 
 import (
@@ -6,20 +6,40 @@ import (
 	"strings"
 )
 
+// A Block is a fenced block of a Markdown page.
+type Block struct {
+	// Heading is the one that it stands under.
+	Heading, Language, Text string
+}
+
+// Blocks returns a page's fenced blocks, each without the indentation of its fence.
+func Blocks(page string) (blocks []Block) {
+	var (
+		heading, indent string
+		fenced          bool
+	)
+	for line := range strings.Lines(page) {
+		before, language, fence := strings.Cut(strings.TrimRight(line, "\n"), "```")
+		switch fence = fence && strings.TrimSpace(before) == ""; {
+		case fence && fenced:
+			fenced = false
+		case fence:
+			blocks, indent, fenced = append(blocks, Block{Heading: heading, Language: language}), before, true
+		case fenced:
+			blocks[len(blocks)-1].Text += strings.TrimPrefix(line, indent)
+		case strings.HasPrefix(line, "#"):
+			heading = strings.Trim(line, "# \n")
+		}
+	}
+	return blocks
+}
+
 // Commands returns the sh blocks between a heading of a Markdown page and the next heading.
 func Commands(page, heading string) (string, error) {
 	var script strings.Builder
-	var section, fence string
-	for line := range strings.Lines(page) {
-		switch text := strings.TrimSpace(line); {
-		case fence != "" && text == "```":
-			fence = ""
-		case fence == "```sh" && section == heading:
-			script.WriteString(line)
-		case fence == "" && strings.HasPrefix(text, "```"):
-			fence = text
-		case fence == "" && strings.HasPrefix(line, "#"):
-			section = strings.TrimLeft(text, "# ")
+	for _, b := range Blocks(page) {
+		if b.Language == "sh" && b.Heading == heading {
+			script.WriteString(b.Text)
 		}
 	}
 	if script.Len() == 0 {

@@ -18,3 +18,11 @@ func TestCommands(t *testing.T) {
 		t.Errorf("a section without commands gave %q", got)
 	}
 }
+
+func TestBlocksLoseTheIndentationOfTheirList(t *testing.T) {
+	const page = "# A\n1. Step\n\n   ```yaml\n   a:\n     b: c\n   ```\n"
+	want := []manual.Block{{Heading: "A", Language: "yaml", Text: "a:\n  b: c\n"}}
+	if diff := cmp.Diff(want, manual.Blocks(page)); diff != "" {
+		t.Errorf("-want, +got:\n%s", diff)
+	}
+}
