@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -61,7 +62,8 @@ func startProcess(command Command, logDir string) (*Process, error) {
 	}
 	defer out.Close()
 	p.cmd.Stdout, p.cmd.Stderr = out, out
-	p.cmd.Env = append(inheritedEnv(), command.Env...)
+	// Without a home, controller-runtime looks the user up, and a container's user often has no entry.
+	p.cmd.Env = slices.Concat(inheritedEnv(), []string{"HOME=" + logDir}, command.Env)
 	p.cmd.SysProcAttr = childAttributes()
 
 	started := make(chan error, 1)
