@@ -38,7 +38,8 @@ func (h specTest) waitRights(kube client.Client, namespace, want string) {
 		for _, rule := range review.Status.ResourceRules {
 			for _, resource := range rule.Resources {
 				for _, verb := range rule.Verbs {
-					if !strings.HasPrefix(resource, "selfsubject") {
+					// Kubernetes 1.37 lets every service account read the cluster's trust bundles.
+					if !strings.HasPrefix(resource, "selfsubject") && resource != "clustertrustbundles" {
 						got.Insert(resource + ":" + verb)
 					}
 				}
