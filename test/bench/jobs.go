@@ -158,9 +158,12 @@ func neighbour(ctx context.Context, r *rig) ([]sample, error) {
 	if err := steps(func() error { return loud.AddNamespace(ctx, other.namespace) }, func() error { return other.create(ctx, set) }); err != nil {
 		return nil, err
 	}
-	var waits []float64
+	var (
+		waits []float64
+		up    time.Duration
+	)
 	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { _, err := loud.start(ctx, burstJobs); return err })
+	g.Go(func() (err error) { up, err = loud.start(ctx, burstJobs); return err })
 	g.Go(func() error {
 		err := until(ctx, "the burst to begin", func() bool { return loud.podsSeen() > 0 })
 		for err == nil && (len(waits) == 0 || loud.podsSeen() < burstJobs) {
@@ -174,7 +177,10 @@ func neighbour(ctx context.Context, r *rig) ([]sample, error) {
 		return nil, err
 	}
 	progress("  waits in ms: %.0f", waits)
-	return []sample{measure{"One job during another set's burst, worst", "ms", atMost(1000)}.is(slices.Max(waits))}, nil
+	return []sample{
+		measure{"One job during another set's burst, worst", "ms", atMost(1000)}.is(slices.Max(waits)),
+		measure{"That burst, until all 500 Pods exist", "s", nil}.is(up.Seconds()),
+	}, nil
 }
 
 // manyJobs compares a huge burst with the usual one. Each gets a new provider process, for its peak memory.

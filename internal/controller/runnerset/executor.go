@@ -37,6 +37,7 @@ var (
 type executor struct {
 	kube            client.Client
 	live, workflows client.Reader
+	turns           *turns
 
 	rs       *v1alpha1.RunnerSet
 	scaleSet metav1.OwnerReference
@@ -107,6 +108,8 @@ func (x *executor) key(t fleet.Task) client.ObjectKey {
 
 // create creates o, or finds that an earlier attempt did.
 func (x *executor) create(ctx context.Context, o client.Object, known fleet.Object, options ...client.CreateOption) (fleet.Object, error) {
+	done := x.turns.take(ctx)
+	defer done()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	err := x.kube.Create(ctx, o, options...)

@@ -192,6 +192,9 @@ func (p *pass) operate(ctx context.Context, final bool) error {
 	}
 	s.executor = x
 	plan := s.fleet.Plan(in, time.Now())
+	if plan.Starved || s.fleet.Waiting(fleet.LaneStart) > 0 {
+		s.turns.announce()
+	}
 	p.dispatch(s)
 	s.mu.Unlock()
 
@@ -213,7 +216,7 @@ func (p *pass) operate(ctx context.Context, final bool) error {
 
 // prepare works out what the fleet should do, and why it must start no runners, if so.
 func (p *pass) prepare(ctx context.Context, final bool) (x *executor, in fleet.Input, halt error) {
-	x = &executor{kube: p.kube, live: p.live, workflows: p.workflows, rs: p.rs, spec: p.set.spec}
+	x = &executor{kube: p.kube, live: p.live, workflows: p.workflows, turns: p.set.turns, rs: p.rs, spec: p.set.spec}
 	if p.rs.DeletionTimestamp == nil {
 		in.Owner = p.rs.UID
 	}

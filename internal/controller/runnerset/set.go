@@ -32,6 +32,7 @@ const (
 type set struct {
 	key   client.ObjectKey
 	owner v1alpha1.ScaleSetRef
+	turns *turns
 
 	// These belong to the reconciler.
 	spec        *vouchedSpec
@@ -57,7 +58,10 @@ func (r *reconciler) open(ctx context.Context, rs *v1alpha1.RunnerSet) (*set, er
 		return s, nil
 	}
 	r.forget(key)
-	s := &set{key: key, owner: rs.Spec.ScaleSetRef, gauges: r.Metrics.NewSlot(), fleet: fleet.New(names.Base(rs.Name), names.NewSeries(), r.Timing)}
+	s := &set{
+		key: key, owner: rs.Spec.ScaleSetRef, turns: newTurns(key, &r.traffic), gauges: r.Metrics.NewSlot(),
+		fleet: fleet.New(names.Base(rs.Name), names.NewSeries(), r.Timing),
+	}
 
 	// Events wait at the lock, and follow what is listed here.
 	s.mu.Lock()

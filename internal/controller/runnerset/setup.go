@@ -51,8 +51,9 @@ type reconciler struct {
 	live      client.Reader
 	workflows client.Reader
 	// tasks ends the workers.
-	tasks context.Context
-	queue queue
+	tasks   context.Context
+	queue   queue
+	traffic traffic
 
 	mu   sync.RWMutex
 	sets map[client.ObjectKey]*set
