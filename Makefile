@@ -24,9 +24,10 @@ lint: ## Run go vet and golangci-lint
 check-diff: ## Fail if generated files or go.mod are out of date
 	@tools/unchanged-by sh -c '$(MAKE) generate && go mod tidy'
 
+# Go's test cache cannot see that a test builds the provider, and would pass a change that it never ran.
 test: ## Run unit and integration tests, with the race detector
 	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform prometheus external-secrets-source monitoring-crds >/dev/null
-	go test -race -timeout 40m ./...
+	go test -race -count 1 -timeout 40m ./...
 
 reviewable: generate lint test ## What to run before a pull request
 
