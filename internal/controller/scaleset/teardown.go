@@ -18,6 +18,10 @@ import (
 	"github.com/provider-gha/provider-gha/internal/github"
 )
 
+// listenerExit is how long our own listener may take to close its session. Nothing announces that, and by
+// then the passes of a deletion have backed off to their slowest.
+const listenerExit = 5 * time.Second
+
 // What keeps a scale set from being deleted, without being a fault before the deadline.
 var (
 	errRunnersLeft = errors.New("some of its runners could not be deregistered, and may be running jobs")
@@ -135,6 +139,7 @@ func (p *pass) letGo(ctx context.Context) (done bool, err error) {
 		child.ReportLeft(ctx, p.kube, p.Logger, p.set.Object, left)
 	case errors.Is(err, errListening) || errors.Is(err, errJobsRun):
 		p.waiting = "the scale set to be free: " + err.Error()
+		p.again = time.Since(seen.CleanupStartedAt.Time) < listenerExit
 		return false, nil
 	default:
 		return false, err
