@@ -65,7 +65,7 @@ func restConfig() (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The API server's own priority and fairness protects it better than a limit here could.
+	// A limit on the rate would slow a burst down even when the API server has room for it.
 	cfg.QPS, cfg.UserAgent = -1, "provider-gha/"+version.Version
 	// The names of Crossplane's own finalizers draw a warning each time one is added.
 	cfg.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})

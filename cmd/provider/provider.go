@@ -32,6 +32,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/controller"
 	"github.com/provider-gha/provider-gha/internal/fleet"
 	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/inflight"
 	"github.com/provider-gha/provider-gha/internal/leader"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/version"
@@ -102,6 +103,8 @@ func (p *provider) run(ctx context.Context) error {
 			return err
 		}
 	}
+	// The lock has a client of its own, so its renewals wait behind nothing.
+	cfg.Wrap(inflight.NewLimit())
 	mgr, err := p.manager(cfg, lock)
 	if err != nil {
 		return fmt.Errorf("cannot start: %w", err)
