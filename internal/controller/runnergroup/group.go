@@ -14,6 +14,7 @@ import (
 
 	cluster "github.com/provider-gha/provider-gha/apis/cluster/v1alpha1"
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/child"
 )
 
 // A group is a view of a RunnerGroup of either scope. Its pointers lead into object.
@@ -87,9 +88,4 @@ func (g group) setReady(c xpv2.Condition) {
 	g.object.SetConditions(c.WithObservedGeneration(g.object.GetGeneration()))
 }
 
-func (g group) String() string {
-	if ns := g.object.GetNamespace(); ns != "" {
-		return fmt.Sprintf("RunnerGroup %s/%s", ns, g.object.GetName())
-	}
-	return "RunnerGroup " + g.object.GetName()
-}
+func (g group) String() string { return child.Describe(g.object) }
