@@ -25,16 +25,6 @@ import (
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
-// childMeta names the child of a ScaleSet whose name ends in suffix.
-func childMeta(h *harness.Test, scaleSet client.Object, suffix string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: h.Namespace, Name: string(parent.Of(scaleSet).Base()) + suffix}
-}
-
-func onGitHub(h *harness.Test, s *v1alpha1.ScaleSet) githubsim.ScaleSet {
-	remote, _ := h.GitHub.ScaleSet(int(s.Status.AtProvider.ID))
-	return remote
-}
-
 func TestScaleSetChangesInPlace(t *testing.T) {
 	t.Parallel()
 	h := env.Test(t, harness.SiteOptions{})
@@ -198,7 +188,7 @@ func TestObserveOnly(t *testing.T) {
 
 func TestPause(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			t.Parallel()
 			h := env.Test(t, harness.SiteOptions{})
@@ -340,7 +330,7 @@ func TestListenerMovesAndChangesMode(t *testing.T) {
 		h.Update(s, func() {
 			s.Spec.ForProvider.Listener.Mode, s.Spec.ForProvider.Listener.Namespace = step.mode, step.namespace
 		})
-		h.Eventually("a new listener has the session", func(context.Context) error { return harness.Equal(true, h.GitHub.Ledger().Sessions.Opened > opened) })
+		h.Eventually("a new listener has the session", func(context.Context) error { return atLeast(opened+1, h.GitHub.Ledger().Sessions.Opened) })
 		h.WaitReady(s)
 		h.RunJobs(1, "linux")
 		h.Eventually("only the listed children exist", func(ctx context.Context) error { return checkOwnership(ctx, h, s, listed(s)) })

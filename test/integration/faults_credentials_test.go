@@ -17,7 +17,7 @@ import (
 
 func TestCredentialsRotateUnderARunningJob(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			h := newFaultTest(t, githubsim.Options{})
 			s := h.sized("linux", 0, 2)
@@ -83,7 +83,7 @@ func (h faultTest) createMany(n int) (sets []*v1alpha1.ScaleSet) {
 func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
 	h := newFaultTest(t, githubsim.Options{SessionTimeout: time.Hour})
 	sets := h.createMany(20)
-	exchanges := func() int { return h.callCount(githubsim.CallRegistrationToken) }
+	exchanges := func() int { return h.calls(githubsim.CallRegistrationToken) }
 	h.Must(harness.Equal(1, exchanges()))
 
 	const limit = 6 * time.Second
@@ -94,11 +94,11 @@ func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
 		// Only one call is told of the limit, so the silence that follows shows that all share its pause.
 		reset := time.Now().Add(limit)
 		h.waitHits(h.GitHub.Inject(githubsim.Fault{Count: 1, Effect: effect()}), 1)
-		before := h.callCount()
+		before := h.calls()
 		rule := h.GitHub.Inject(githubsim.Fault{Calls: []githubsim.Call{githubsim.CallJIT}, Effect: effect()})
 		job := h.queue(sets[0].Name)
 		h.Consistently(time.Until(reset), "the pause", func(context.Context) error {
-			if calls := h.callCount() - before; time.Now().Before(reset) {
+			if calls := h.calls() - before; time.Now().Before(reset) {
 				return atMost("calls that were already under way", 2*len(sets), calls)
 			}
 			return nil

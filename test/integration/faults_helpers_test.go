@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/internal/parent"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
@@ -69,11 +66,9 @@ func (h faultTest) serve(s *v1alpha1.ScaleSet) *v1alpha1.ScaleSet {
 	return s
 }
 
-// remote is the simulator's record of the scale set that s had when it was last read.
-func (h faultTest) remote(s *v1alpha1.ScaleSet) githubsim.ScaleSet {
-	set, _ := h.GitHub.ScaleSet(int(s.Status.AtProvider.ID))
-	return set
-}
+func (h faultTest) remote(s *v1alpha1.ScaleSet) githubsim.ScaleSet { return onGitHub(h.Test, s) }
+
+func (h faultTest) calls(kinds ...githubsim.Call) int { return countCalls(h.Test, kinds...) }
 
 func (h faultTest) waitIdle(s *v1alpha1.ScaleSet, n int) {
 	h.t.Helper()
@@ -81,7 +76,7 @@ func (h faultTest) waitIdle(s *v1alpha1.ScaleSet, n int) {
 }
 
 func (h faultTest) runnerSet(s *v1alpha1.ScaleSet) *v1alpha1.RunnerSet {
-	return &v1alpha1.RunnerSet{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: string(parent.Of(s).Base())}}
+	return &v1alpha1.RunnerSet{ObjectMeta: childMeta(h.Test, s, "")}
 }
 
 func (h faultTest) waitRunnerSet(s *v1alpha1.ScaleSet, what string, check func(v1alpha1.RunnerSetStatus) error) {
@@ -127,16 +122,6 @@ func (h faultTest) inject(effect githubsim.Effect, calls ...githubsim.Call) *git
 func (h faultTest) waitHits(rule *githubsim.Rule, n int) {
 	h.t.Helper()
 	h.Eventually("the fault to strike", func(context.Context) error { return atLeast(n, rule.Hits()) })
-}
-
-// callCount adds up the requests of the given kinds, or of all kinds.
-func (h faultTest) callCount(kinds ...githubsim.Call) (n int) {
-	for kind, count := range h.GitHub.Ledger().Calls {
-		if len(kinds) == 0 || slices.Contains(kinds, kind) {
-			n += count
-		}
-	}
-	return n
 }
 
 func (h faultTest) podsSeen() int {
@@ -221,18 +206,4 @@ func (h faultTest) setImage(s *v1alpha1.ScaleSet, image string) {
 
 func templateWithImage(image string) *runtime.RawExtension {
 	return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"spec":{"containers":[{"name":"runner","image":%q}]}}`, image)}
-}
-
-func atLeast(want, got int) error {
-	if got < want {
-		return fmt.Errorf("got %d, want at least %d", got, want)
-	}
-	return nil
-}
-
-func atMost(what string, want, got int) error {
-	if got > want {
-		return fmt.Errorf("%s: got %d, want at most %d", what, got, want)
-	}
-	return nil
 }

@@ -43,7 +43,7 @@ func TestRunnerThatOnlyLooksIdleKeepsItsJob(t *testing.T) {
 			held := h.HoldJobs(1, "linux")
 			h.inject(tc.removal, githubsim.CallRemoveRunner)
 			tc.tempt(h, s)
-			h.Eventually("an attempt to remove the runner", func(context.Context) error { return atLeast(1, h.callCount(githubsim.CallRemoveRunner)) })
+			h.Eventually("an attempt to remove the runner", func(context.Context) error { return atLeast(1, h.calls(githubsim.CallRemoveRunner)) })
 			h.Consistently(pastGrace, "the pod", h.untouched(*h.podOf(held[0])))
 
 			h.GitHub.ClearFaults()
@@ -182,7 +182,7 @@ func TestJobsAreAcquiredWhereTheServerDemandsIt(t *testing.T) {
 			s := h.serve(h.sized("linux", 0, 2))
 			h.GitHub.Inject(fault)
 			h.RunJobs(3, "linux")
-			h.Must(atLeast(2, h.callCount(githubsim.CallAcquire)))
+			h.Must(atLeast(2, h.calls(githubsim.CallAcquire)))
 			h.Must(atMost("runners at once", 2, h.remote(s).PeakRegistered))
 			h.end(s)
 		})
@@ -234,7 +234,7 @@ func TestNoEditReplacesTheScaleSet(t *testing.T) {
 	h.end(s)
 }
 
-func TestScaleSetThatVanishedIsRegisteredAgain(t *testing.T) {
+func TestBusyRunnerOutlivesItsScaleSetOnGitHub(t *testing.T) {
 	h := newFaultTest(t, githubsim.Options{})
 	s := h.serve(h.sized("linux", 1, 2))
 	held := h.HoldJobs(1, "linux")

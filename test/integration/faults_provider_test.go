@@ -233,7 +233,7 @@ func burst(h faultTest) {
 	h.Script(func(*corev1.Pod) node.Behaviour { madeAtFirstPod(); return node.Behaviour{} })
 	audit, err := h.Audit()
 	h.Must(err)
-	calls := h.callCount()
+	calls := h.calls()
 
 	jobs := h.GitHub.QueueN(size, githubsim.JobSpec{Scope: h.Scope, Labels: []string{"a"}})
 	lone, refused := h.queue("b"), h.queue("c")
@@ -248,7 +248,7 @@ func burst(h faultTest) {
 	h.Must(harness.Equal(0, h.remote(c).RegistrationsMade))
 	writes, err := audit.Writes()
 	h.Must(err)
-	calls, written, made := h.callCount()-calls, len(writes.By(cluster.UserProvider)), h.GitHub.Ledger().Registrations.Made
+	calls, written, made := h.calls()-calls, len(writes.By(cluster.UserProvider)), h.GitHub.Ledger().Registrations.Made
 	h.t.Logf("%d jobs took %d registrations, %d calls to GitHub and %d writes", size+1, made, calls, written)
 	h.Must(errors.Join(atMost("registrations", size+size/10, made), atMost("calls to GitHub", 4*size, calls), atMost("writes", 7*size, written)))
 	h.end(a, b, c)

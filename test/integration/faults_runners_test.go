@@ -11,7 +11,6 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -126,8 +125,8 @@ func TestFailedRunnersHoldNoSlot(t *testing.T) {
 			h := newFaultTest(t, githubsim.Options{})
 			h.Script(node.Runners(tc.behaviour))
 			s := h.sized("linux", 1, 1)
-			s.Spec.ForProvider.Template = &runtime.RawExtension{Raw: []byte(`{"spec":{
-				"initContainers":[{"name":"prepare","image":"busybox"}],"containers":[{"name":"runner"},{"name":"cache","image":"busybox"}]}}`)}
+			s.Spec.ForProvider.Template = rawJSON(`{"spec":{
+				"initContainers":[{"name":"prepare","image":"busybox"}],"containers":[{"name":"runner"},{"name":"cache","image":"busybox"}]}}`)
 			h.Create(s)
 			h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerFailed).Saying(tc.message))
 			job := h.queue("linux")

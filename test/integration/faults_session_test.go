@@ -6,14 +6,10 @@ import (
 	"testing"
 	"time"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
 	"github.com/provider-gha/provider-gha/test/node"
@@ -41,7 +37,7 @@ func TestSessionFaultsTouchNoRunner(t *testing.T) {
 			strike(h, 1, githubsim.Status(http.StatusNotFound), githubsim.CallPoll)
 			h.waitNotReady(s, v1alpha1.ReasonSessionConflict)
 			h.Consistently(pastGrace, "the backoff", func(context.Context) error {
-				return atMost("attempts to open a session", 12, h.callCount(githubsim.CallCreateSession))
+				return atMost("attempts to open a session", 12, h.calls(githubsim.CallCreateSession))
 			})
 			h.GitHub.ExpireSession(h.remote(s).ID)
 		}},
@@ -110,7 +106,7 @@ func TestCrashedListenerTakesItsSessionBack(t *testing.T) {
 
 func TestSilentConnectionsAreReplaced(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			h := newFaultTest(t, githubsim.Options{})
 			s := h.sized("linux", 0, 8)
@@ -144,7 +140,7 @@ func checkRivalry(h, other faultTest) {
 	other.Create(loser)
 	other.waitNotReady(loser, v1alpha1.ReasonScaleSetConflict)
 	h.Consistently(pastGrace, "the loser's restraint", func(context.Context) error {
-		return atMost("attempts to open a session", 2, h.callCount(githubsim.CallCreateSession))
+		return atMost("attempts to open a session", 2, h.calls(githubsim.CallCreateSession))
 	})
 	other.Delete(loser)
 	other.WaitGone(loser)
@@ -165,66 +161,6 @@ func checkRivalry(h, other faultTest) {
 	h.end(winner)
 }
 
-func TestPruningByTrackingMarkFindsNothing(t *testing.T) {
-	h := newFaultTest(t, githubsim.Options{})
-	const label, annotation = "app.kubernetes.io/instance", "argocd.argoproj.io/tracking-id"
-	manifest, err := cluster.Parse(`
-apiVersion: gha.m.crossplane.io/v1alpha1
-kind: ScaleSet
-metadata:
-  name: linux
-  namespace: ` + h.Namespace + `
-  labels: {` + label + `: team}
-  annotations: {` + annotation + `: "team:gha.m.crossplane.io/ScaleSet:team/linux"}
-spec:
-  providerConfigRef: {kind: ProviderConfig, name: ` + h.Namespace + `}
-  writeConnectionSecretToRef: {name: details}
-  forProvider:
-    labels: [x64, Large]
-    minRunners: 1
-    maxRunners: 3
-    listener: {mode: Dedicated}
-    containerMode: {type: KubernetesNoVolume}
-    template: {spec: {containers: [{name: runner, image: "runner:1"}]}}`)
-	h.Must(err)
-	apply := func(ctx context.Context) error { return h.Apply(ctx, manifest[0].DeepCopy()) }
-	h.Must(apply(t.Context()))
-	s := h.ScaleSet("linux")
-	h.WaitReady(s)
-	held, generation := h.HoldJobs(1, "linux"), s.Generation
-
-	for range 3 {
-		h.Must(apply(t.Context()))
-		h.RunJobs(1, "linux")
-		objects, err := h.Objects(t.Context())
-		h.Must(err)
-		for _, o := range objects {
-			tracked := o.GetLabels()[label] == "team" || o.GetAnnotations()[annotation] != ""
-			if o.GetUID() != s.UID && (tracked || metav1.GetControllerOf(&o) == nil) {
-				t.Errorf("%s %s is tracked or has no owner, so it could be pruned", o.GetKind(), o.GetName())
-			}
-		}
-	}
-	live := manifest[0].DeepCopy()
-	h.Get(live)
-	for _, field := range [][]string{
-		{"metadata", "labels"}, {"metadata", "annotations", annotation}, {"spec", "providerConfigRef"}, {"spec", "writeConnectionSecretToRef"},
-		{"spec", "forProvider", "labels"}, {"spec", "forProvider", "minRunners"}, {"spec", "forProvider", "maxRunners"},
-		{"spec", "forProvider", "listener"}, {"spec", "forProvider", "containerMode"}, {"spec", "forProvider", "template"},
-	} {
-		want, _, _ := unstructured.NestedFieldNoCopy(manifest[0].Object, field...)
-		got, _, _ := unstructured.NestedFieldNoCopy(live.Object, field...)
-		h.Must(harness.Equal(want, got))
-	}
-	h.Must(harness.Equal(generation, live.GetGeneration()))
-	h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
-	h.Must(h.Has(t.Context(), s, harness.True(xpv2.TypeReady)))
-	h.finish(held...)
-	h.Delete(s, client.PropagationPolicy(metav1.DeletePropagationForeground))
-	h.WaitGone(s)
-	h.WaitNothingLeft()
-}
-
 func TestListenerOnADeadNodeBlocksNoRollout(t *testing.T) {
 	t.Parallel()
 	h := env.Test(t, harness.SiteOptions{})
@@ -239,7 +175,7 @@ func TestListenerOnADeadNodeBlocksNoRollout(t *testing.T) {
 	opened := h.GitHub.Ledger().Sessions.Opened
 	h.Update(s, func() { s.Spec.ForProvider.Listener.Template = rawJSON(`{"metadata":{"labels":{"rolled":"yes"}}}`) })
 	h.Eventually("a new listener has the session", func(context.Context) error {
-		return harness.Equal(true, h.GitHub.Ledger().Sessions.Opened > opened)
+		return atLeast(opened+1, h.GitHub.Ledger().Sessions.Opened)
 	})
 	h.RunJobs(1, "linux")
 }

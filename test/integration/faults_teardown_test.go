@@ -9,11 +9,12 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/parent"
+	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
 	"github.com/provider-gha/provider-gha/test/node"
@@ -29,7 +30,7 @@ func TestAnyOrderOfDeletionFinishes(t *testing.T) {
 				account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: "builder"}}
 				h.Create(account)
 				s := h.sized("linux", 1, 2)
-				s.Spec.ForProvider.Template = &runtime.RawExtension{Raw: []byte(`{"spec":{"serviceAccountName":"builder"}}`)}
+				s.Spec.ForProvider.Template = rawJSON(`{"spec":{"serviceAccountName":"builder"}}`)
 				held := h.HoldJobs(1, h.serve(s).Name)
 
 				objects := map[string]client.Object{"Set": s, "Secret": h.Secret(), "Account": account}
@@ -87,7 +88,7 @@ func TestPrunedServiceAccountsComeBack(t *testing.T) {
 
 func TestDeletedNamespaceGoes(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			h := newFaultTest(t, githubsim.Options{})
 			s := h.sized("linux", 2, 2)
@@ -174,5 +175,65 @@ func TestPodOnADeadNodeHoldsNoSlotAndNoDeletion(t *testing.T) {
 	h.Must(h.LeftOnGitHub())
 	h.Get(stuck)
 	h.Script(nil)
+	h.WaitNothingLeft()
+}
+
+func TestPruningByTrackingMarkFindsNothing(t *testing.T) {
+	h := newFaultTest(t, githubsim.Options{})
+	const label, annotation = "app.kubernetes.io/instance", "argocd.argoproj.io/tracking-id"
+	manifest, err := cluster.Parse(`
+apiVersion: gha.m.crossplane.io/v1alpha1
+kind: ScaleSet
+metadata:
+  name: linux
+  namespace: ` + h.Namespace + `
+  labels: {` + label + `: team}
+  annotations: {` + annotation + `: "team:gha.m.crossplane.io/ScaleSet:team/linux"}
+spec:
+  providerConfigRef: {kind: ProviderConfig, name: ` + h.Namespace + `}
+  writeConnectionSecretToRef: {name: details}
+  forProvider:
+    labels: [x64, Large]
+    minRunners: 1
+    maxRunners: 3
+    listener: {mode: Dedicated}
+    containerMode: {type: KubernetesNoVolume}
+    template: {spec: {containers: [{name: runner, image: "runner:1"}]}}`)
+	h.Must(err)
+	apply := func(ctx context.Context) error { return h.Apply(ctx, manifest[0].DeepCopy()) }
+	h.Must(apply(t.Context()))
+	s := h.ScaleSet("linux")
+	h.WaitReady(s)
+	held, generation := h.HoldJobs(1, "linux"), s.Generation
+
+	for range 3 {
+		h.Must(apply(t.Context()))
+		h.RunJobs(1, "linux")
+		objects, err := h.Objects(t.Context())
+		h.Must(err)
+		for _, o := range objects {
+			tracked := o.GetLabels()[label] == "team" || o.GetAnnotations()[annotation] != ""
+			if o.GetUID() != s.UID && (tracked || metav1.GetControllerOf(&o) == nil) {
+				t.Errorf("%s %s is tracked or has no owner, so it could be pruned", o.GetKind(), o.GetName())
+			}
+		}
+	}
+	live := manifest[0].DeepCopy()
+	h.Get(live)
+	for _, field := range [][]string{
+		{"metadata", "labels"}, {"metadata", "annotations", annotation}, {"spec", "providerConfigRef"}, {"spec", "writeConnectionSecretToRef"},
+		{"spec", "forProvider", "labels"}, {"spec", "forProvider", "minRunners"}, {"spec", "forProvider", "maxRunners"},
+		{"spec", "forProvider", "listener"}, {"spec", "forProvider", "containerMode"}, {"spec", "forProvider", "template"},
+	} {
+		want, _, _ := unstructured.NestedFieldNoCopy(manifest[0].Object, field...)
+		got, _, _ := unstructured.NestedFieldNoCopy(live.Object, field...)
+		h.Must(harness.Equal(want, got))
+	}
+	h.Must(harness.Equal(generation, live.GetGeneration()))
+	h.Must(harness.Equal(1, h.remote(s).SessionsOpened))
+	h.Must(h.Has(t.Context(), s, harness.True(xpv2.TypeReady)))
+	h.finish(held...)
+	h.Delete(s, client.PropagationPolicy(metav1.DeletePropagationForeground))
+	h.WaitGone(s)
 	h.WaitNothingLeft()
 }

@@ -12,7 +12,6 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -75,8 +74,6 @@ func TestAPIServerRefuses(t *testing.T) {
 		refuses(name, tc.fix, h.Client.Patch(t.Context(), tc.object, client.RawPatch("application/merge-patch+json", []byte(`{"spec":`+tc.patch+`}`))))
 	}
 }
-
-func rawJSON(text string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(text)} }
 
 // TestBadInputIsNamedAndHeals breaks one thing, and then repairs only that.
 func TestBadInputIsNamedAndHeals(t *testing.T) {

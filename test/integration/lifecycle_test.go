@@ -2,7 +2,6 @@ package integration
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -12,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -102,54 +100,4 @@ func TestLifecycle(t *testing.T) {
 			h.Must(harness.Equal(len(pods), h.GitHub.Ledger().Registrations.Made))
 		})
 	}
-}
-
-func secretText(h *harness.Test, name string) map[string]string {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: name}}
-	h.Get(secret)
-	text := map[string]string{}
-	for key, value := range secret.Data {
-		text[key] = string(value)
-	}
-	return text
-}
-
-func listed(scaleSet client.Object) (out []string) {
-	for _, ref := range *parent.Of(scaleSet).Refs {
-		out = append(out, ref.Kind+" "+ref.Namespace+"/"+ref.Name)
-	}
-	return out
-}
-
-// checkOwnership requires that every object made for the ScaleSet hangs beneath it and has none of its
-// labels or annotations, and that those directly beneath it are the given ones.
-func checkOwnership(ctx context.Context, h *harness.Test, scaleSet client.Object, children []string) error {
-	objects, err := h.Objects(ctx)
-	if err != nil {
-		return err
-	}
-	controllers := map[types.UID]types.UID{}
-	for _, o := range objects {
-		if c := metav1.GetControllerOf(&o); c != nil {
-			controllers[o.GetUID()] = c.UID
-		}
-	}
-	var direct []string
-	for _, o := range objects {
-		name := o.GetKind() + " " + o.GetNamespace() + "/" + o.GetName()
-		root := o.GetUID()
-		for controllers[root] != "" {
-			root = controllers[root]
-		}
-		switch {
-		case root != scaleSet.GetUID():
-			return fmt.Errorf("%s is not beneath the ScaleSet", name)
-		case o.GetUID() == root:
-		case o.GetLabels()["argocd.argoproj.io/instance"] != "" || o.GetAnnotations()["argocd.argoproj.io/tracking-id"] != "":
-			return fmt.Errorf("%s has inherited Argo CD's tracking mark", name)
-		case controllers[o.GetUID()] == root && o.GetKind() != "ProviderConfigUsage":
-			direct = append(direct, name)
-		}
-	}
-	return harness.Equal(slices.Sorted(slices.Values(children)), slices.Sorted(slices.Values(direct)))
 }

@@ -99,7 +99,7 @@ func documentedMetrics(t *testing.T) []string {
 
 func TestMetrics(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated} {
+	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			t.Parallel()
 			m := startMeteredSet(t, mode, func(p *v1alpha1.ScaleSetParameters) { p.MinRunners, p.MaxRunners = new(int32(1)), new(int32(7)) })
@@ -223,7 +223,7 @@ func TestMetricsShowFaults(t *testing.T) {
 	m.Script(node.Runners(node.Behaviour{Exit: new(1)}))
 	m.Update(m.set, func() { m.set.Spec.ForProvider.MinRunners = new(int32(3)) })
 	m.waitMetrics("failed runners are counted", func(got cluster.Metrics) error {
-		return harness.Equal(true, got.Sum("gha_controller_failed_ephemeral_runners", nil) >= 3)
+		return atLeast(3, int(got.Sum("gha_controller_failed_ephemeral_runners", nil)))
 	})
 
 	m.Delete(m.Secret())

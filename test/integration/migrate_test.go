@@ -138,8 +138,7 @@ func TestCutOverLosesNoJob(t *testing.T) {
 	h.Update(arc, func() { arc.Spec.ForProvider.MaxRunners = new(int32(0)) })
 	traffic()
 	h.Eventually("GitHub knows that ARC has no room", func(context.Context) error {
-		old, _ := h.GitHub.ScaleSet(int(arc.Status.AtProvider.ID))
-		return harness.Equal(0, old.Capacity)
+		return harness.Equal(0, onGitHub(h, arc).Capacity)
 	})
 	// A job that ARC was given but has no runner for moves once GitHub withdraws it.
 	h.GitHub.FinishAll()

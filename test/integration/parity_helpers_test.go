@@ -10,7 +10,6 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -117,13 +116,6 @@ func (h specTest) idlePod(except ...*corev1.Pod) (idle *corev1.Pod) {
 		return errors.Join(err, fmt.Errorf("none of %d pods is", len(pods)))
 	})
 	return idle
-}
-
-func (h specTest) absent(ctx context.Context, o client.Object) error {
-	if err := h.Refresh(ctx, o); !kerrors.IsNotFound(err) {
-		return errors.Join(err, fmt.Errorf("%T %s exists", o, o.GetName()))
-	}
-	return nil
 }
 
 // asRunner returns a client with the token that the pod has.

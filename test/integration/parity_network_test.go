@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -114,7 +113,7 @@ func TestNetworkSettingsStayWithTheirConfig(t *testing.T) {
 	h.WaitGone(before)
 	h.Must(harness.Equal(corev1.EnvVar{}, variableOf(h.idlePod(before).Spec.Containers[0], "no_proxy")))
 	h.RunJobs(1, "linux")
-	h.Must(harness.Equal(true, len(p.Requests()) > 0))
+	h.Must(atLeast(1, len(p.Requests())))
 
 	// Without the proxy only the second set, which has none, gets its jobs.
 	p.Close()
@@ -126,8 +125,6 @@ func TestNetworkSettingsStayWithTheirConfig(t *testing.T) {
 	h.WaitFor(listener, harness.False(xpv2.TypeReady, v1alpha1.ReasonGitHubUnreachable))
 
 	h.configure(`proxy: null`)
-	h.Eventually("the proxy's Secret to go", func(ctx context.Context) error {
-		return h.absent(ctx, &corev1.Secret{ObjectMeta: childMeta(h.Test, s, "-proxy")})
-	})
+	h.WaitGone(&corev1.Secret{ObjectMeta: childMeta(h.Test, s, "-proxy")})
 	h.RunJobs(1, "linux")
 }

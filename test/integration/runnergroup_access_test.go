@@ -115,7 +115,7 @@ func TestRunnerGroupWithItsOwnProvider(t *testing.T) {
 		h.WaitReady(g)
 		polls := func(n int) {
 			want := h.calls(githubsim.CallReadGroup) + n
-			h.Eventually("more polls", func(context.Context) error { return harness.Equal(want, min(want, h.calls(githubsim.CallReadGroup))) })
+			h.Eventually("more polls", func(context.Context) error { return atLeast(want, h.calls(githubsim.CallReadGroup)) })
 		}
 		polls(2)
 		audit, err := h.Audit()

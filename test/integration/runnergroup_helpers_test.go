@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -82,14 +81,7 @@ func (h groupTest) waitRefused(o resource.Managed, reason xpv2.ConditionReason, 
 	h.WaitFor(o, harness.False(xpv2.TypeReady, reason).Saying(text), harness.False(xpv2.TypeSynced, xpv2.ReasonReconcileError))
 }
 
-func (h groupTest) calls(kinds ...githubsim.Call) (n int) {
-	for call, count := range h.GitHub.Ledger().Calls {
-		if slices.Contains(kinds, call) {
-			n += count
-		}
-	}
-	return n
-}
+func (h groupTest) calls(kinds ...githubsim.Call) int { return countCalls(h.Test, kinds...) }
 
 func (h groupTest) waitSetIn(set, group string) {
 	h.Eventually("the scale set's group", func(context.Context) error {

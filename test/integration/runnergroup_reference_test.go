@@ -17,7 +17,7 @@ import (
 )
 
 func unresolved(text string) harness.Condition {
-	return harness.Condition{Type: string(xpv2.TypeSynced), Status: "False", Message: text}
+	return harness.False(xpv2.TypeSynced, "").Saying(text)
 }
 
 func TestRunnerGroupReference(t *testing.T) {

@@ -39,9 +39,12 @@ func TestForeignObjectsAreNeverAdopted(t *testing.T) {
 			theirs.SetNamespace(u.Namespace)
 			theirs.SetName(base + tc.suffix)
 			u.Create(theirs)
-			describe := func() []any {
+			describe := func() metav1.ObjectMeta {
 				u.Get(theirs)
-				return []any{theirs.GetUID(), theirs.GetGeneration(), theirs.GetLabels(), theirs.GetOwnerReferences(), theirs.GetDeletionTimestamp()}
+				return metav1.ObjectMeta{
+					UID: theirs.GetUID(), Generation: theirs.GetGeneration(), Labels: theirs.GetLabels(),
+					OwnerReferences: theirs.GetOwnerReferences(), DeletionTimestamp: theirs.GetDeletionTimestamp(),
+				}
 			}
 			before := describe()
 
@@ -118,11 +121,7 @@ func TestHandWrittenListenersAndRunnerSetsDoNothing(t *testing.T) {
 
 func TestEditedListenerAndRunnerSetAreNotObeyed(t *testing.T) {
 	u := newTenant(t)
-	const sharedToken = "ghp_shared"
-	u.GitHub.AddToken(sharedToken)
-	secret := u.ClusterSecret()
-	u.Update(secret, func() { secret.Data[harness.TokenKey] = []byte(sharedToken) })
-	u.watchSecrets(u.Namespace, sharedToken)
+	u.guardSharedToken()
 	s := u.ask("linux", `{}`)
 	u.WaitReady(s)
 

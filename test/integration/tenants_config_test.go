@@ -116,13 +116,9 @@ func TestTenantCannotStepOutsideItsNamespace(t *testing.T) {
 
 func TestSharedCredentialsNeverReachATenantsNamespace(t *testing.T) {
 	u := newTenant(t)
-	const sharedToken = "ghp_shared"
-	u.GitHub.AddToken(sharedToken)
-	secret := u.ClusterSecret()
-	u.Update(secret, func() { secret.Data[harness.TokenKey] = []byte(sharedToken) })
+	u.guardSharedToken()
 	p, login := u.proxied()
 	u.share(`proxy: {http: ` + login + `}`)
-	u.watchSecrets(u.Namespace, sharedToken)
 
 	// A dedicated listener on the tenant's own config is no way in: neither by keeping it, nor in the moment of giving it up.
 	s := u.ask("linux", `listener: {mode: Dedicated}`, func(s *v1alpha1.ScaleSet) {

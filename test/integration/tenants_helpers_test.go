@@ -124,6 +124,16 @@ func (h specTest) watchSecrets(namespace, text string) {
 	})
 }
 
+// guardSharedToken gives the shared config a token of its own, which must stay out of the tenant's Secrets.
+func (u tenant) guardSharedToken() {
+	u.t.Helper()
+	const token = "ghp_shared"
+	u.GitHub.AddToken(token)
+	secret := u.ClusterSecret()
+	u.Update(secret, func() { secret.Data[harness.TokenKey] = []byte(token) })
+	u.watchSecrets(u.namespace, token)
+}
+
 func newTenant(t *testing.T) tenant {
 	t.Helper()
 	h := newSpecTest(t, harness.SiteOptions{})
