@@ -100,15 +100,6 @@ func (c *Cluster) Apply(ctx context.Context, objects ...*unstructured.Unstructur
 	return nil
 }
 
-// ApplyFiles applies what Read returns.
-func (c *Cluster) ApplyFiles(ctx context.Context, paths ...string) error {
-	objects, err := Read(paths...)
-	if err != nil {
-		return err
-	}
-	return c.Apply(ctx, objects...)
-}
-
 func (c *Cluster) installCRDs(ctx context.Context, paths ...string) error {
 	objects, err := Read(paths...)
 	if err != nil {

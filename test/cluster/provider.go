@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,11 +35,11 @@ type ProviderOptions struct {
 // log when it is restarted.
 type Provider struct {
 	MetricsAddress string
-	HealthAddress  string
 
-	cluster *Cluster
-	command Command
-	process atomic.Pointer[Process]
+	healthAddress string
+	cluster       *Cluster
+	command       Command
+	process       atomic.Pointer[Process]
 }
 
 var replicas atomic.Int64
@@ -60,13 +61,13 @@ func (c *Cluster) StartProvider(ctx context.Context, o ProviderOptions) (*Provid
 		}
 	}
 	p := &Provider{cluster: c}
-	if err := FreeAddresses(&p.MetricsAddress, &p.HealthAddress); err != nil {
+	if err := FreeAddresses(&p.MetricsAddress, &p.healthAddress); err != nil {
 		return nil, err
 	}
 	p.command = Command{
 		Name: fmt.Sprintf("provider-%d", replicas.Add(1)),
 		Path: o.Binary,
-		Args: append(o.flags(), "--metrics-bind-address="+p.MetricsAddress, "--health-probe-bind-addr="+p.HealthAddress),
+		Args: append(o.flags(), "--metrics-bind-address="+p.MetricsAddress, "--health-probe-bind-addr="+p.healthAddress),
 		Env:  append([]string{"KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=" + SystemNamespace}, o.Env...),
 	}
 	if err := p.Start(ctx); err != nil {
@@ -79,14 +80,11 @@ func (c *Cluster) StartProvider(ctx context.Context, o ProviderOptions) (*Provid
 }
 
 func (o ProviderOptions) flags() []string {
-	if o.ListenerImage == "" {
-		o.ListenerImage = DefaultListenerImage
-	}
 	election := "--leader-election"
 	if o.NoLeaderElection {
 		election = "--no-leader-election"
 	}
-	flags := []string{"--listener-image=" + o.ListenerImage, election}
+	flags := []string{"--listener-image=" + cmp.Or(o.ListenerImage, DefaultListenerImage), election}
 	if o.Debug {
 		flags = append(flags, "--debug")
 	}
@@ -111,7 +109,7 @@ func (p *Provider) Start(ctx context.Context) error {
 	}
 	p.process.Store(process)
 	return process.Await(ctx, func(ctx context.Context) error {
-		_, err := Get(ctx, p.HealthAddress, "/healthz")
+		_, err := Get(ctx, p.healthAddress, "/healthz")
 		return err
 	})
 }
@@ -145,12 +143,6 @@ func (p *Provider) Process() *Process { return p.process.Load() }
 
 // Log returns all that the replica has printed, across restarts.
 func (p *Provider) Log() (string, error) { return p.Process().Log() }
-
-// Ready asks the readiness probe.
-func (p *Provider) Ready(ctx context.Context) error {
-	_, err := Get(ctx, p.HealthAddress, "/readyz")
-	return err
-}
 
 // Metrics scrapes the replica.
 func (p *Provider) Metrics(ctx context.Context) (Metrics, error) {

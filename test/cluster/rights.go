@@ -10,7 +10,6 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // The provider's identity.
@@ -72,30 +71,11 @@ func crossplaneRules(crds []apiextensionsv1.CustomResourceDefinition) []rbacv1.P
 
 // Grant applies the RBAC objects of the manifests.
 func (c *Cluster) Grant(ctx context.Context, manifests ...string) error {
-	objects, err := readRBAC(manifests)
-	if err != nil {
-		return err
-	}
-	return c.Apply(ctx, objects...)
-}
-
-// Revoke deletes the RBAC objects of the manifests.
-func (c *Cluster) Revoke(ctx context.Context, manifests ...string) error {
-	objects, err := readRBAC(manifests)
-	if err != nil {
-		return err
-	}
-	for _, u := range objects {
-		if err := client.IgnoreNotFound(c.Client.Delete(ctx, u)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func readRBAC(manifests []string) ([]*unstructured.Unstructured, error) {
 	objects, err := Read(manifests...)
-	return slices.DeleteFunc(objects, func(u *unstructured.Unstructured) bool {
+	if err != nil {
+		return err
+	}
+	return c.Apply(ctx, slices.DeleteFunc(objects, func(u *unstructured.Unstructured) bool {
 		return u.GroupVersionKind().Group != rbacv1.GroupName
-	}), err
+	})...)
 }

@@ -15,7 +15,6 @@ import (
 type certificate struct {
 	leaf  tls.Certificate
 	caPEM []byte
-	roots *x509.CertPool
 }
 
 // newCertificate makes a CA and has it sign a server certificate for hosts.
@@ -45,12 +44,9 @@ func newCertificate(hosts []string) (certificate, error) {
 	if err != nil {
 		return certificate{}, err
 	}
-	roots := x509.NewCertPool()
-	roots.AddCert(ca)
 	return certificate{
 		leaf:  tls.Certificate{Certificate: [][]byte{leaf.Raw}, PrivateKey: key},
 		caPEM: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: ca.Raw}),
-		roots: roots,
 	}, nil
 }
 

@@ -155,7 +155,8 @@ func (f *fixture) do(method, path, body string) response {
 	req, err := http.NewRequestWithContext(f.Context(), method, f.sim.URL()+path, strings.NewReader(body))
 	f.must(err)
 	req.Header.Set("Authorization", "Bearer "+pat)
-	resp, err := f.sim.Client().Do(req)
+	req.Close = true // The next simulator may get the same port.
+	resp, err := http.DefaultClient.Do(req)
 	f.must(err)
 	defer resp.Body.Close()
 	b, err := io.ReadAll(resp.Body)

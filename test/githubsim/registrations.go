@@ -70,11 +70,11 @@ func (s *Server) spendRegistration(sc *scope) time.Duration {
 		return 0
 	}
 	now := time.Now()
-	for len(sc.registered) > 0 && now.Sub(sc.registered[0]) >= s.opts.RegistrationWindow {
+	for len(sc.registered) > 0 && now.Sub(sc.registered[0]) >= registrationWindow {
 		sc.registered = sc.registered[1:]
 	}
 	if len(sc.registered) >= s.opts.RegistrationLimit {
-		return s.opts.RegistrationWindow - now.Sub(sc.registered[0])
+		return registrationWindow - now.Sub(sc.registered[0])
 	}
 	sc.registered = append(sc.registered, now)
 	return 0

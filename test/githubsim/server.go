@@ -32,6 +32,8 @@ import (
 // in five minutes.
 const GitHubRegistrationLimit = 1500
 
+const registrationWindow = 5 * time.Minute
+
 // Options configure a Server. The zero value works.
 type Options struct {
 	// Addr is the listen address, by default a free loopback port.
@@ -66,10 +68,9 @@ type Options struct {
 	// AssignmentTimeout cancels and requeues a job that no runner takes in
 	// time, up to three times. Zero means never.
 	AssignmentTimeout time.Duration
-	// RegistrationLimit caps a scope's registrations in each
-	// RegistrationWindow (by default five minutes). Zero means no limit.
-	RegistrationLimit  int
-	RegistrationWindow time.Duration
+	// RegistrationLimit caps a scope's registrations in any five minutes.
+	// Zero means no limit.
+	RegistrationLimit int
 }
 
 func (o Options) withDefaults() Options {
@@ -79,7 +80,6 @@ func (o Options) withDefaults() Options {
 	o.AdminTokenLifetime = cmp.Or(o.AdminTokenLifetime, time.Hour)
 	o.QueueTokenLifetime = cmp.Or(o.QueueTokenLifetime, time.Hour)
 	o.InstallationTokenLifetime = cmp.Or(o.InstallationTokenLifetime, time.Hour)
-	o.RegistrationWindow = cmp.Or(o.RegistrationWindow, 5*time.Minute)
 	return o
 }
 
@@ -90,7 +90,6 @@ type Server struct {
 	caPEM    []byte
 	listener *listener
 	http     *http.Server
-	client   *http.Client
 	stop     context.CancelFunc
 	stopped  <-chan struct{}
 
@@ -178,8 +177,6 @@ func (s *Server) serve() error {
 	if err != nil || u.Scheme != scheme || u.Host == "" {
 		return fmt.Errorf("option URL is %q: it must have the form %s://host:port", s.url, scheme)
 	}
-	transport := &http.Transport{}
-	s.client = &http.Client{Transport: transport}
 	if !s.opts.TLS {
 		go s.http.Serve(s.listener) //nolint:errcheck // It ends with ErrServerClosed.
 		return nil
@@ -189,7 +186,6 @@ func (s *Server) serve() error {
 		return fmt.Errorf("cannot make a certificate: %w", err)
 	}
 	s.caPEM = cert.caPEM
-	transport.TLSClientConfig = &tls.Config{RootCAs: cert.roots, MinVersion: tls.VersionTLS12}
 	s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{cert.leaf}, MinVersion: tls.VersionTLS12}
 	go s.http.ServeTLS(s.listener, "", "") //nolint:errcheck // It ends with ErrServerClosed.
 	return nil
@@ -210,7 +206,6 @@ func (s *Server) Close() {
 	s.stop()
 	_ = s.http.Close()
 	_ = s.listener.Close()
-	s.client.CloseIdleConnections()
 }
 
 // URL returns the server's base URL. Its REST API is under /api/v3.
@@ -221,9 +216,6 @@ func (s *Server) ConfigURL(scope string) string { return s.url + "/" + scope }
 
 // CAPEM returns the private CA's certificate, or nil without TLS.
 func (s *Server) CAPEM() []byte { return s.caPEM }
-
-// Client returns an HTTP client that trusts the server and uses no proxy.
-func (s *Server) Client() *http.Client { return s.client }
 
 // after runs f with the lock held once d has passed, unless the server closed.
 func (s *Server) after(d time.Duration, f func()) *time.Timer {

@@ -53,9 +53,6 @@ type Behaviour struct {
 	// HangAfterJob keeps the runner running after its job.
 	HangAfterJob bool
 
-	// HangWhenRemoved keeps an idle runner running after its deregistration.
-	HangWhenRemoved bool
-
 	// SidecarLingers keeps the pod and its other containers running after the
 	// runner has exited. Without it they exit with the runner.
 	SidecarLingers bool

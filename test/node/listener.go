@@ -23,7 +23,6 @@ type Listener struct {
 	*cluster.Process
 
 	MetricsAddress string
-	HealthAddress  string
 }
 
 // ListenerLogPrefix starts the name of each file in the cluster's LogDir that
@@ -89,8 +88,9 @@ func (w *worker) listenerCommand(ctx context.Context, l *Listener, env map[strin
 	if err != nil {
 		return cluster.Command{}, err
 	}
+	var healthAddress string
 	mounts, err := w.mountSecrets(ctx)
-	if err := errors.Join(err, cluster.FreeAddresses(&l.MetricsAddress, &l.HealthAddress)); err != nil {
+	if err := errors.Join(err, cluster.FreeAddresses(&l.MetricsAddress, &healthAddress)); err != nil {
 		return cluster.Command{}, err
 	}
 	local := strings.NewReplacer(mounts...)
@@ -106,7 +106,7 @@ func (w *worker) listenerCommand(ctx context.Context, l *Listener, env map[strin
 	command.Env = append(command.Env,
 		"KUBECONFIG="+kubeconfig,
 		"METRICS_BIND_ADDRESS="+l.MetricsAddress,
-		"HEALTH_PROBE_BIND_ADDR="+l.HealthAddress,
+		"HEALTH_PROBE_BIND_ADDR="+healthAddress,
 	)
 	return command, nil
 }

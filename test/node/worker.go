@@ -219,7 +219,7 @@ func (w *worker) runRunner(jitConfig string) {
 		transport := w.node.namespace(w.pod.Namespace).transport
 		w.node.mu.Unlock()
 		var err error
-		code, err = runner.Run(ctx, jitConfig, runner.Options{Transport: transport, HangAfterJob: b.HangAfterJob, HangWhenRemoved: b.HangWhenRemoved})
+		code, err = runner.Run(ctx, jitConfig, runner.Options{Transport: transport, HangAfterJob: b.HangAfterJob})
 		if err != nil {
 			message = err.Error()
 		}

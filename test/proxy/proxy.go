@@ -3,7 +3,6 @@
 package proxy
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -24,8 +23,6 @@ import (
 
 // Options configure a Proxy.
 type Options struct {
-	// Addr is the listen address, by default a free loopback port.
-	Addr string
 	// Username and Password, if either is set, are required of every client.
 	Username, Password string
 }
@@ -54,22 +51,12 @@ type Proxy struct {
 	routes   sync.Map
 }
 
-// New starts a Proxy that is closed when the test ends.
+// New starts a Proxy, on a free loopback port, that is closed when the test ends.
 func New(t testing.TB, o Options) *Proxy {
 	t.Helper()
-	p, err := Start(o)
+	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(p.Close)
-	return p
-}
-
-// Start starts a Proxy.
-func Start(o Options) (*Proxy, error) {
-	l, err := net.Listen("tcp", cmp.Or(o.Addr, "127.0.0.1:0"))
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the proxy: %w", err)
+		t.Fatalf("cannot start the proxy: %v", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Proxy{opts: o, listener: l, stop: stop, transport: &http.Transport{DialContext: dial, MaxIdleConnsPerHost: 64}}
@@ -79,7 +66,8 @@ func Start(o Options) (*Proxy, error) {
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
 	go p.server.Serve(l) //nolint:errcheck // It ends with ErrServerClosed.
-	return p, nil
+	t.Cleanup(p.Close)
+	return p
 }
 
 // Close stops the proxy and breaks its tunnels.
