@@ -152,6 +152,21 @@ func (c *Cluster) install(ctx context.Context) error {
 	return c.installCRDs(ctx, c.options.CRDs...)
 }
 
+// CreateNamespace creates a namespace and waits until it accepts pods.
+func (c *Cluster) CreateNamespace(ctx context.Context, name string) error {
+	if err := c.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+		return err
+	}
+	return Poll(ctx, startTimeout, c.acceptsPods(name))
+}
+
+// acceptsPods returns a check that the controller manager has given a namespace its default service account.
+func (c *Cluster) acceptsPods(namespace string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		return c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "default"}, &corev1.ServiceAccount{})
+	}
+}
+
 // Stop ends every process and removes Dir. It fails if one of them reported a data race.
 func (c *Cluster) Stop() error {
 	c.mu.Lock()

@@ -5,9 +5,6 @@ import (
 	"net"
 	"os"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // controllers leaves out those that watch over nodes: the stand-in node sends no heartbeat.
@@ -144,7 +141,5 @@ func (c *Cluster) startControllerManager(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.Await(ctx, func(ctx context.Context) error {
-		return c.Client.Get(ctx, client.ObjectKey{Namespace: SystemNamespace, Name: "default"}, &corev1.ServiceAccount{})
-	})
+	return p.Await(ctx, c.acceptsPods(SystemNamespace))
 }

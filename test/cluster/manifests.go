@@ -100,12 +100,16 @@ func (c *Cluster) Apply(ctx context.Context, objects ...*unstructured.Unstructur
 	return nil
 }
 
-func (c *Cluster) installCRDs(ctx context.Context, paths ...string) error {
+func readCRDs(paths ...string) ([]apiextensionsv1.CustomResourceDefinition, error) {
 	objects, err := Read(paths...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	crds, err := ofKind[apiextensionsv1.CustomResourceDefinition]("CustomResourceDefinition", objects)
+	return ofKind[apiextensionsv1.CustomResourceDefinition]("CustomResourceDefinition", objects)
+}
+
+func (c *Cluster) installCRDs(ctx context.Context, paths ...string) error {
+	crds, err := readCRDs(paths...)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func startProcess(command Command, logDir string) (*Process, error) {
 	p := &Process{
 		name:    command.Name,
 		logFile: filepath.Join(logDir, command.Name+".log"),
-		cmd:     exec.CommandContext(context.Background(), command.Path, command.Args...),
+		cmd:     exec.Command(command.Path, command.Args...),
 		done:    make(chan struct{}),
 	}
 	out, err := os.OpenFile(p.logFile, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)

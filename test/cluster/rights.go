@@ -2,14 +2,21 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // The provider's identity.
@@ -28,11 +35,7 @@ const (
 // InstallProvider creates the provider's service account with the rights that
 // Crossplane would give it, and grants it the given manifests.
 func (c *Cluster) InstallProvider(ctx context.Context, manifests ...string) error {
-	objects, err := Read(ProviderCRDs)
-	if err != nil {
-		return err
-	}
-	crds, err := ofKind[apiextensionsv1.CustomResourceDefinition]("CustomResourceDefinition", objects)
+	crds, err := readCRDs(ProviderCRDs)
 	if err != nil {
 		return err
 	}
@@ -78,4 +81,55 @@ func (c *Cluster) Grant(ctx context.Context, manifests ...string) error {
 	return c.Apply(ctx, slices.DeleteFunc(objects, func(u *unstructured.Unstructured) bool {
 		return u.GroupVersionKind().Group != rbacv1.GroupName
 	})...)
+}
+
+// ClientWith returns the client of a new user who holds only the given rules:
+// in one namespace, or everywhere if namespace is empty. The rules are in
+// force when it returns.
+func (c *Cluster) ClientWith(ctx context.Context, namespace string, rules ...rbacv1.PolicyRule) (client.WithWatch, error) {
+	user := "user-" + strings.ToLower(rand.Text()[:8])
+	subject := rbacv1.Subject{Kind: rbacv1.UserKind, Name: user}
+	if err := c.bind(ctx, metav1.ObjectMeta{Namespace: namespace, Name: user}, subject, rules); err != nil {
+		return nil, err
+	}
+	if err := c.awaitRights(ctx, user, namespace, rules); err != nil {
+		return nil, err
+	}
+	cfg := rest.CopyConfig(c.Config)
+	cfg.Impersonate.UserName = user
+	return c.NewClient(cfg)
+}
+
+func (c *Cluster) bind(ctx context.Context, meta metav1.ObjectMeta, subject rbacv1.Subject, rules []rbacv1.PolicyRule) error {
+	subjects := []rbacv1.Subject{subject}
+	if meta.Namespace == "" {
+		return errors.Join(
+			c.Client.Create(ctx, &rbacv1.ClusterRole{ObjectMeta: meta, Rules: rules}),
+			c.Client.Create(ctx, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name}}),
+		)
+	}
+	return errors.Join(
+		c.Client.Create(ctx, &rbacv1.Role{ObjectMeta: meta, Rules: rules}),
+		c.Client.Create(ctx, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: meta.Name}}),
+	)
+}
+
+// awaitRights waits for the authorizer's cache to show a role and its binding.
+// A role arrives whole, so one of its rights stands for all.
+func (c *Cluster) awaitRights(ctx context.Context, user, namespace string, rules []rbacv1.PolicyRule) error {
+	if len(rules) == 0 || len(rules[0].Resources) == 0 {
+		return nil
+	}
+	want := &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: rules[0].Verbs[0], Group: rules[0].APIGroups[0]}
+	want.Resource, want.Subresource, _ = strings.Cut(rules[0].Resources[0], "/")
+	if names := rules[0].ResourceNames; len(names) > 0 {
+		want.Name = names[0]
+	}
+	return Poll(ctx, startTimeout, func(ctx context.Context) error {
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{User: user, ResourceAttributes: want}}
+		if err := c.Client.Create(ctx, review); err != nil || review.Status.Allowed {
+			return err
+		}
+		return fmt.Errorf("%s may not %s %s", user, want.Verb, want.Resource)
+	})
 }

@@ -18,9 +18,6 @@ import (
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
-	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -143,66 +140,4 @@ func (c *Cluster) ServiceAccountConfig(ctx context.Context, namespace, name stri
 		return nil, fmt.Errorf("cannot get a token for service account %s/%s: %w", namespace, name, err)
 	}
 	return c.configWithToken(req.Status.Token), nil
-}
-
-// ClientWith returns the client of a new user who holds only the given rules:
-// in one namespace, or everywhere if namespace is empty. The rules are in
-// force when it returns.
-func (c *Cluster) ClientWith(ctx context.Context, namespace string, rules ...rbacv1.PolicyRule) (client.WithWatch, error) {
-	user := "user-" + strings.ToLower(rand.Text()[:8])
-	subject := rbacv1.Subject{Kind: rbacv1.UserKind, Name: user}
-	if err := c.bind(ctx, metav1.ObjectMeta{Namespace: namespace, Name: user}, subject, rules); err != nil {
-		return nil, err
-	}
-	if err := c.awaitRights(ctx, user, namespace, rules); err != nil {
-		return nil, err
-	}
-	cfg := rest.CopyConfig(c.Config)
-	cfg.Impersonate.UserName = user
-	return c.NewClient(cfg)
-}
-
-func (c *Cluster) bind(ctx context.Context, meta metav1.ObjectMeta, subject rbacv1.Subject, rules []rbacv1.PolicyRule) error {
-	subjects := []rbacv1.Subject{subject}
-	if meta.Namespace == "" {
-		return errors.Join(
-			c.Client.Create(ctx, &rbacv1.ClusterRole{ObjectMeta: meta, Rules: rules}),
-			c.Client.Create(ctx, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name}}),
-		)
-	}
-	return errors.Join(
-		c.Client.Create(ctx, &rbacv1.Role{ObjectMeta: meta, Rules: rules}),
-		c.Client.Create(ctx, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: meta.Name}}),
-	)
-}
-
-// awaitRights waits for the authorizer's cache to show a role and its binding.
-// A role arrives whole, so one of its rights stands for all.
-func (c *Cluster) awaitRights(ctx context.Context, user, namespace string, rules []rbacv1.PolicyRule) error {
-	if len(rules) == 0 || len(rules[0].Resources) == 0 {
-		return nil
-	}
-	want := &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: rules[0].Verbs[0], Group: rules[0].APIGroups[0]}
-	want.Resource, want.Subresource, _ = strings.Cut(rules[0].Resources[0], "/")
-	if names := rules[0].ResourceNames; len(names) > 0 {
-		want.Name = names[0]
-	}
-	return Poll(ctx, startTimeout, func(ctx context.Context) error {
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{User: user, ResourceAttributes: want}}
-		if err := c.Client.Create(ctx, review); err != nil || review.Status.Allowed {
-			return err
-		}
-		return fmt.Errorf("%s may not %s %s", user, want.Verb, want.Resource)
-	})
-}
-
-// CreateNamespace creates a namespace and waits until it accepts pods, which
-// takes its default service account.
-func (c *Cluster) CreateNamespace(ctx context.Context, name string) error {
-	if err := c.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
-		return err
-	}
-	return Poll(ctx, startTimeout, func(ctx context.Context) error {
-		return c.Client.Get(ctx, client.ObjectKey{Namespace: name, Name: "default"}, &corev1.ServiceAccount{})
-	})
 }

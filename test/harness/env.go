@@ -46,7 +46,7 @@ type Env struct {
 	owners  sync.Map
 
 	// life ends with Stop, which then waits for background.
-	life       context.Context // Background work outlives the calls that start it.
+	life       context.Context
 	cancel     context.CancelFunc
 	background sync.WaitGroup
 }

@@ -93,24 +93,6 @@ func namespaceFor(test string) string {
 	return "t" + strings.ToLower(rand.Text()[:5]) + strings.TrimRight("-"+name[:min(len(name), 18)], "-")
 }
 
-// Leaked returns an error if a secret is in a log, or in one of the Site's events.
-func (s *Site) Leaked(ctx context.Context, secret string) error {
-	logs, logErr := s.Logs()
-	events, err := s.Events(ctx)
-	errs := []error{logErr, err}
-	for file, log := range logs {
-		if strings.Contains(log, secret) {
-			errs = append(errs, fmt.Errorf("a secret is in %s", file))
-		}
-	}
-	for _, e := range events {
-		if strings.Contains(e.Message, secret) {
-			errs = append(errs, fmt.Errorf("a secret is in event %s of %s", e.Reason, e.InvolvedObject.Name))
-		}
-	}
-	return errors.Join(errs...)
-}
-
 // Equal returns an error with the difference, if there is one. It suits the checks of Eventually.
 func Equal[T any](want, got T, options ...cmp.Option) error {
 	if diff := cmp.Diff(want, got, options...); diff != "" {

@@ -31,7 +31,7 @@ type worker struct {
 	pod  *corev1.Pod
 
 	// exists ends when the pod object is gone; wanted as soon as it is deleted.
-	exists, wanted    context.Context // They are the pod's life, which is the worker's.
+	exists, wanted    context.Context
 	vanish, terminate context.CancelFunc
 
 	// These belong to the worker's goroutine.
@@ -254,10 +254,10 @@ func (w *worker) limited(call func(context.Context) error) error {
 	}
 }
 
-// call repeats a write until it succeeds or has lost its point.
-func (w *worker) call(write func(context.Context) error) {
+// call repeats a request until it succeeds or has lost its point.
+func (w *worker) call(request func(context.Context) error) {
 	for {
-		err := w.limited(write)
+		err := w.limited(request)
 		switch {
 		case err == nil, apierrors.IsNotFound(err), apierrors.IsConflict(err):
 			return
