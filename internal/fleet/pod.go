@@ -83,16 +83,14 @@ func podFault(pod *corev1.Pod) *fault.Error {
 	return fault.New(v1alpha1.ReasonRunnerFailed, "the node ended a runner pod before it took a job (%s): check the node's resources and the pod's requests", cmp.Or(pod.Status.Reason, "Failed"))
 }
 
+var startFailures = []string{"CreateContainerConfigError", "CreateContainerError", "RunContainerError", "CrashLoopBackOff"}
+
 func waitingFault(pod *corev1.Pod) *fault.Error {
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if c.State.Waiting == nil {
-			continue
-		}
-		switch w := c.State.Waiting; w.Reason {
-		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable":
-			// The kubelet alternates between reasons and messages, so neither is repeated here.
+		switch w := c.State.Waiting; {
+		case podspec.CannotPull(c):
 			return fault.New(v1alpha1.ReasonImagePullFailed, "cannot pull image %q of container %q: correct the image, or add imagePullSecrets; the pod's events have the registry's answer", c.Image, c.Name)
-		case "CreateContainerConfigError", "CreateContainerError", "RunContainerError", "CrashLoopBackOff":
+		case w != nil && slices.Contains(startFailures, w.Reason):
 			return fault.New(v1alpha1.ReasonContainerCannotStart, "container %q cannot start (%s): correct the template, or create what it refers to", c.Name, withoutPod(pod, cmp.Or(stable(w), w.Reason)))
 		}
 	}

@@ -44,6 +44,13 @@ func WorkFolder(t *corev1.PodTemplateSpec) string {
 	return find(t.Spec.Containers, RunnerContainer).WorkingDir
 }
 
+// CannotPull reports whether a container waits for an image that the node cannot get. The kubelet
+// alternates between reasons and messages for that, so a condition must repeat neither.
+func CannotPull(c corev1.ContainerStatus) bool {
+	reasons := []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable"}
+	return c.State.Waiting != nil && slices.Contains(reasons, c.State.Waiting.Reason)
+}
+
 // BusyMarks returns what a pod gains when it takes a job. The job is empty if only its existence is known.
 func BusyMarks(job v1alpha1.JobEvent, protect bool) v1alpha1.Metadata {
 	m := v1alpha1.Metadata{

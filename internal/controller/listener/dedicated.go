@@ -59,7 +59,8 @@ func (p *pass) runDedicated(ctx context.Context, owner *parent.ScaleSet, access 
 		return err
 	}
 	if got.Status.AvailableReplicas == 0 {
-		return p.whyUnavailable(ctx, got)
+		pods, err := p.pods(ctx)
+		return cmp.Or(err, whyUnavailable(got, pods))
 	}
 	return p.sessionState(v1alpha1.ListenerDedicated)
 }
@@ -172,38 +173,6 @@ func (p *pass) pods(ctx context.Context) ([]corev1.Pod, error) {
 	var pods corev1.PodList
 	err := p.kube.List(ctx, &pods, child.Of(p.entry.spec.ScaleSetRef.UID), client.InNamespace(p.listener.Namespace), client.MatchingLabels{v1alpha1.LabelListener: p.listener.Name})
 	return pods.Items, err
-}
-
-func (p *pass) whyUnavailable(ctx context.Context, d *appsv1.Deployment) error {
-	unavailable := func(cause string) error {
-		return fault.New(v1alpha1.ReasonListenerUnavailable, "the listener's pod does not run (%s): see %s, and correct listener.template or the namespace's quota or policy", cause, child.Describe(d))
-	}
-	for _, c := range d.Status.Conditions {
-		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-			return unavailable(c.Message)
-		}
-	}
-	pods, err := p.pods(ctx)
-	for _, pod := range pods {
-		if cause := podTrouble(&pod); cause != "" {
-			return unavailable(cause)
-		}
-	}
-	return cmp.Or(err, error(fault.New(v1alpha1.ReasonStarting, "the listener's pod is starting; if this lasts, see %s", child.Describe(d))))
-}
-
-func podTrouble(pod *corev1.Pod) string {
-	for _, c := range pod.Status.ContainerStatuses {
-		if w := c.State.Waiting; w != nil && w.Reason != "ContainerCreating" && w.Reason != "PodInitializing" {
-			return fmt.Sprintf("container %q is in %s", c.Name, w.Reason)
-		}
-	}
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-			return c.Reason
-		}
-	}
-	return ""
 }
 
 // owned fills o with the cached object of the listener's support, and reports whether this Listener controls it.
