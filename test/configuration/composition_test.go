@@ -48,6 +48,9 @@ func TestEveryFieldIsTested(t *testing.T) {
 func TestFieldsReachTheScaleSetAndLeaveIt(t *testing.T) {
 	forBothKinds(t, func(s subject) {
 		spec, forProvider := everyField(s.T)
+		if s.kind == compositeKind {
+			forProvider["listener"].(fields)["template"] = fields{"spec": fields{"imagePullSecrets": spec["imagePullSecrets"]}}
+		}
 		s.apply(spec)
 		s.expectScaleSet("other", forProvider)
 

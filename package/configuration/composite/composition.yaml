@@ -80,6 +80,8 @@ spec:
               - {fromFieldPath: spec.env, toFieldPath: "spec.forProvider.template.spec.containers[0].env"}
               - {fromFieldPath: spec.serviceAccountName, toFieldPath: spec.forProvider.template.spec.serviceAccountName}
               - {fromFieldPath: spec.imagePullSecrets, toFieldPath: spec.forProvider.template.spec.imagePullSecrets}
+              # A dedicated listener shares the runners' namespace, where the provider's own pull Secret is not.
+              - {fromFieldPath: spec.imagePullSecrets, toFieldPath: spec.forProvider.listener.template.spec.imagePullSecrets}
               - {fromFieldPath: spec.nodeSelector, toFieldPath: spec.forProvider.template.spec.nodeSelector}
               - {fromFieldPath: spec.tolerations, toFieldPath: spec.forProvider.template.spec.tolerations}
               - {fromFieldPath: spec.topologySpreadConstraints, toFieldPath: spec.forProvider.template.spec.topologySpreadConstraints}

@@ -168,8 +168,8 @@ spec:
                   rule: self.matches('^[!-~]+$')
               imagePullSecrets:
                 description: |-
-                  ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled.
-                  Changing them replaces idle runners. At most 10.
+                  ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled,
+                  and that of a RunnerScaleSet's dedicated listener. Changing them replaces idle runners. At most 10.
                 items:
                   description: A PullSecret is a Secret of type kubernetes.io/dockerconfigjson.
                   properties:

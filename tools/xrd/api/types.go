@@ -2,8 +2,8 @@
 // types, so that a claim is refused by the same rules as its ScaleSet.
 //
 // A team that may write these kinds may not be allowed to create pods. No field
-// here names a namespace, an existing Secret or a Role rule, or reaches the listener's
-// objects, which can hold a shared credential.
+// here names a namespace, a Secret to read or a Role rule, or reaches the objects of a
+// claim's listener, which can hold a shared credential.
 //
 // +groupName=platform.gha.crossplane.io
 // +versionName=v1alpha1
@@ -197,8 +197,8 @@ type Pod struct {
 	// +optional
 	Image Image `json:"image,omitempty"`
 
-	// ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled.
-	// Changing them replaces idle runners. At most 10.
+	// ImagePullSecrets name Secrets in this namespace with which the runner's and DinD's images are pulled,
+	// and that of a RunnerScaleSet's dedicated listener. Changing them replaces idle runners. At most 10.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
