@@ -32,13 +32,16 @@ func (w *world) manual(page, heading string) string {
 func (w *world) follow(heading, version string) {
 	w.Helper()
 	w.must(w.published[version]())
-	out := w.sh(w.manual("docs/install.md", heading),
-		"REGISTRY="+packageRegistry, "VERSION="+version, "GITHUB_URL="+w.github.ConfigURL(scope), "GITHUB_TOKEN="+token)
+	out := w.sh(strings.ReplaceAll(w.manual("docs/install.md", heading), cluster.SystemNamespace, w.namespace),
+		"REGISTRY="+packageRegistry, "REGISTRY_USER="+registryUser, "REGISTRY_PASSWORD="+registryPassword,
+		"VERSION="+version, "GITHUB_URL="+w.github.ConfigURL(scope), "GITHUB_TOKEN="+token)
 	w.Logf("%s:\n%s", heading, out)
 }
 
 // caBundle is what a server with a private CA, as the simulator is, adds to the manual's config.
-const caBundle = `{"secretKeyRef": {"namespace": "crossplane-system", "name": "github", "key": "ca.crt"}}`
+func (w *world) caBundle() string {
+	return fmt.Sprintf(`{"secretKeyRef": {"namespace": %q, "name": "github", "key": "ca.crt"}}`, w.namespace)
+}
 
 func secret(namespace string) *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "github"}}
@@ -47,8 +50,16 @@ func secret(namespace string) *corev1.Secret {
 func (w *world) connect(version string) {
 	w.Helper()
 	w.follow("Connect to GitHub", version)
-	w.patch(secret(cluster.SystemNamespace), fmt.Sprintf(`{"stringData": {"ca.crt": %q}}`, w.github.CAPEM()))
-	w.patch(&v1alpha1.ClusterProviderConfig{ObjectMeta: metav1.ObjectMeta{Name: "default"}}, `{"spec": {"caBundle": `+caBundle+`}}`)
+	w.patch(secret(w.namespace), fmt.Sprintf(`{"stringData": {"ca.crt": %q}}`, w.github.CAPEM()))
+	w.patch(&v1alpha1.ClusterProviderConfig{ObjectMeta: metav1.ObjectMeta{Name: "default"}}, `{"spec": {"caBundle": `+w.caBundle()+`}}`)
+}
+
+// giveTeamACredential makes the Secret that testdata/own.yaml names.
+func (w *world) giveTeamACredential() {
+	w.Helper()
+	credential := secret(team)
+	credential.Data = map[string][]byte{"github_token": []byte(token), "ca.crt": w.github.CAPEM()}
+	w.must(w.Client.Create(w.Context(), credential))
 }
 
 func (w *world) install() {
@@ -69,7 +80,7 @@ func (w *world) takeOver() {
 	before := w.sh(packages)
 	w.put("platform/install.yaml", w.shipped("cluster/install.yaml"))
 	w.put("platform/packages.yaml", w.shipped("cluster/argocd/platform/packages.yaml"))
-	w.put("platform/config.yaml", w.shipped("cluster/argocd/platform/config.yaml")+"  caBundle: "+caBundle+"\n")
+	w.put("platform/config.yaml", w.shipped("cluster/argocd/platform/config.yaml")+"  caBundle: "+w.caBundle()+"\n")
 	w.commit("Add the platform")
 	w.createApp(platformApp)
 	w.waitApp(platformApp, healthy)
@@ -114,6 +125,10 @@ func (w *world) onlyPodRuns(ctx context.Context, image string, options ...client
 // uninstall leaves Argo CD behind, and runs the rest of the manual on live scale sets.
 func (w *world) uninstall() {
 	w.must(w.Client.Delete(w.Context(), appObject(platformApp)))
+	w.upgradeAndUninstall()
+}
+
+func (w *world) upgradeAndUninstall() {
 	w.sh(`kubectl apply -f examples/claim.yaml -f examples/composite.yaml`)
 	jobs := w.hold(1, claim, composite)
 	w.follow("Upgrade", newVersion)
@@ -138,7 +153,7 @@ func (w *world) uninstall() {
 // withoutRights installs the provider as someone would who has not read the manual.
 func (w *world) withoutRights() {
 	w.sh(`crossplane xpkg install provider "$PACKAGE" --wait 4m`, "PACKAGE="+providerImage(newVersion))
-	w.must(w.Client.Delete(w.Context(), secret(cluster.SystemNamespace)))
+	w.must(w.Client.Delete(w.Context(), secret(w.namespace)))
 	w.connect(newVersion)
 	w.sh(`kubectl apply -f examples/scaleset/minimal.yaml`)
 

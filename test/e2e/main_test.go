@@ -46,10 +46,19 @@ const (
 	envHold = "PROVIDER_GHA_E2E_HOLD"
 )
 
+// A site is what differs from one user's cluster to the next.
+type site struct {
+	// namespace is Crossplane's.
+	namespace string
+	// private says that pulling the packages takes a login.
+	private bool
+}
+
 // A world is all that runs in the sandbox. Its methods end the current step when they fail.
 type world struct {
 	*testing.T
 	*cluster.Cluster
+	site
 
 	// life ends with the whole test, where T's context ends with a step.
 	life   context.Context
@@ -64,17 +73,13 @@ type world struct {
 	published map[string]func() error
 }
 
-// TestRealNode is one story: each step starts from where the last one ended.
+type step struct {
+	name string
+	run  func(*world)
+}
+
 func TestRealNode(t *testing.T) {
-	if os.Getenv("PROVIDER_GHA_SANDBOX") == "" {
-		t.Fatal("this test starts a kubelet, and must do so in its sandbox: run `make e2e`")
-	}
-	w := &world{T: t, life: t.Context()}
-	defer w.finish()
-	for _, step := range []struct {
-		name string
-		run  func(*world)
-	}{
+	play(t, site{namespace: cluster.SystemNamespace}, []step{
 		{"Boot", (*world).boot},
 		{"InstallByTheManual", (*world).install},
 		{"PlatformTakesOver", (*world).takeOver},
@@ -90,7 +95,19 @@ func TestRealNode(t *testing.T) {
 		{"CustomLabelTracking", (*world).customLabel},
 		{"UpgradeAndUninstallByTheManual", (*world).uninstall},
 		{"InstallWithoutRights", (*world).withoutRights},
-	} {
+	})
+}
+
+// play runs one story: each step starts from where the last one ended. A sandbox has room for one.
+func play(t *testing.T, s site, steps []step) {
+	if os.Getenv("PROVIDER_GHA_SANDBOX") == "" {
+		t.Fatal("this test starts a kubelet, and must do so in its sandbox: run `make e2e`")
+	}
+	root, err := cluster.Path(".")
+	w := &world{T: t, site: s, life: t.Context(), root: root}
+	w.must(err)
+	defer w.finish()
+	for _, step := range steps {
 		ok := t.Run(step.name, func(t *testing.T) {
 			w.T = t
 			step.run(w)

@@ -28,9 +28,6 @@ const controllerManagerURL = "https://127.0.0.1:10257"
 
 // boot starts GitHub, a registry, a one-node cluster and Crossplane.
 func (w *world) boot() {
-	var err error
-	w.root, err = cluster.Path(".")
-	w.must(err)
 	for _, name := range []string{"kubectl", "helm", "crossplane", "redis-cli"} {
 		w.must(os.MkdirAll(work("bin"), 0o755))
 		w.must(os.Symlink(w.tool(name), work("bin", name)))
@@ -42,10 +39,14 @@ func (w *world) boot() {
 		w.must(os.Setenv(name, value))
 	}
 
+	var err error
 	w.github, err = githubsim.Start(githubsim.Options{Addr: nodeIP + ":8443", TLS: true, Hosts: []string{nodeIP}})
 	w.must(err)
 	w.github.AddToken(token)
 	w.startRegistry()
+	if w.namespace != cluster.SystemNamespace {
+		w.renameNamespace()
+	}
 	w.publishInBackground()
 	w.startControlPlane()
 	w.startNode()
@@ -53,9 +54,9 @@ func (w *world) boot() {
 	w.seen = w.record()
 
 	w.write(work("values.yaml"), w.testdata("crossplane-values.yaml"))
-	w.sh(`helm install crossplane "$CHART" --namespace crossplane-system --values "$VALUES" --set image.tag=$TAG --wait --timeout 4m`,
+	w.sh(`helm install crossplane "$CHART" --namespace $NAMESPACE --create-namespace --values "$VALUES" --set image.tag=$TAG --wait --timeout 4m`,
 		"CHART="+filepath.Join(w.tool("crossplane-source"), "cluster", "charts", "crossplane"),
-		"VALUES="+work("values.yaml"), "TAG="+crossplaneTag,
+		"VALUES="+work("values.yaml"), "TAG="+crossplaneTag, "NAMESPACE="+w.namespace,
 		"HELM_CACHE_HOME="+work("helm"), "HELM_CONFIG_HOME="+work("helm"), "HELM_DATA_HOME="+work("helm"))
 	w.apply(w.testdata("mirror.yaml"))
 }
@@ -74,15 +75,20 @@ func (w *world) publishInBackground() {
 }
 
 func (w *world) startControlPlane() {
+	args := []string{
+		"--enable-aggregator-routing", // Webhooks are reached at their pods.
+		"--kubelet-preferred-address-types=InternalIP",
+		"--disable-admission-plugins=TaintNodesByCondition",
+	}
+	if w.private {
+		// The only node has the provider's image already, and would run it for a pod without a login.
+		args = append(args, "--enable-admission-plugins=AlwaysPullImages")
+	}
 	var err error
 	w.Cluster, err = cluster.Start(w.Context(), cluster.Options{
-		AddToScheme: apis.AddToScheme,
-		APIAddress:  apiAddress,
-		APIServerArgs: []string{
-			"--enable-aggregator-routing", // Webhooks are reached at their pods.
-			"--kubelet-preferred-address-types=InternalIP",
-			"--disable-admission-plugins=TaintNodesByCondition",
-		},
+		AddToScheme:   apis.AddToScheme,
+		APIAddress:    apiAddress,
+		APIServerArgs: args,
 		ControllerManagerArgs: []string{
 			"--controllers=endpoints-controller,endpointslice-controller,root-ca-certificate-publisher-controller",
 			"--bind-address=127.0.0.1", "--secure-port=10257", "--authorization-always-allow-paths=/debug/*",

@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -23,6 +24,8 @@ import (
 const (
 	arch = runtime.GOARCH
 
+	registryUser, registryPassword = "robot", "a password that only the registry knows"
+
 	// These name the versions that tools/crossplane/go.mod pins.
 	crossplaneTag, functionTag = "v2.4.3", "v0.11.3"
 
@@ -36,7 +39,25 @@ const (
 func (w *world) startRegistry() {
 	listener, err := new(net.ListenConfig).Listen(w.life, "tcp", registryHost)
 	w.must(err)
-	go http.Serve(listener, registry.New(registry.Logger(log.New(io.Discard, "", 0)))) //nolint:errcheck // It serves until the test ends.
+	handler := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
+	if w.private {
+		handler = requireLogin(handler)
+		w.write(work("docker", "config.json"), fmt.Sprintf(`{"auths": {%q: {"username": %q, "password": %q}}}`, registryHost, registryUser, registryPassword))
+	}
+	go http.Serve(listener, handler) //nolint:errcheck // It serves until the test ends.
+}
+
+// requireLogin guards our packages. What a cluster would pull from the internet stays public.
+func requireLogin(next http.Handler) http.Handler {
+	guarded := "/v2" + strings.TrimPrefix(packageRegistry, registryHost) + "/"
+	return http.HandlerFunc(func(reply http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); strings.HasPrefix(r.URL.Path, guarded) && (user != registryUser || password != registryPassword) {
+			reply.Header().Set("WWW-Authenticate", `Basic realm="packages"`)
+			reply.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(reply, r)
+	})
 }
 
 // pushImages builds what a cluster would pull from the internet.

@@ -32,9 +32,7 @@ func (w *world) unseen() {
 		return err
 	})
 
-	credential := secret(team)
-	credential.Data = map[string][]byte{"github_token": []byte(token), "ca.crt": w.github.CAPEM()}
-	w.must(w.Client.Create(w.Context(), credential))
+	w.giveTeamACredential()
 	w.put("team-a/claim.yaml", w.read("examples/claim.yaml"))
 	w.put("team-a/composite.yaml", w.read("examples/composite.yaml"))
 	w.put("team-a/own.yaml", w.testdata("own.yaml"))
