@@ -7,7 +7,8 @@ metadata:
   namespace: team-a
 stringData:
   clientId: REPLACE_WITH_THE_CLIENT_ID
-  certificate: REPLACE_WITH_THE_PEM_CERTIFICATE_AND_ITS_KEY
+  certificate: |
+    REPLACE_WITH_THE_PEM_CERTIFICATE_AND_ITS_KEY
 ---
 apiVersion: external-secrets.io/v1
 kind: SecretStore
