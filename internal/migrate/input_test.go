@@ -92,6 +92,7 @@ func TestRefusals(t *testing.T) {
 		"AliasBomb":     {input: bomb.String(), want: "too many values"},
 		"Empty":         {input: "# Nothing\n", want: "1.yaml: found neither values nor"},
 		"EmptyList":     {input: "apiVersion: v1\nkind: List\nitems: []\n", want: "1.yaml: found neither values nor"},
+		"BareRelease":   {input: "USER-SUPPLIED VALUES:\nnull\n", want: "1.yaml: found neither values nor"},
 		"Prose":         {input: "hello\n", want: "1.yaml:1: must be a map"},
 		"OtherKind":     {input: "apiVersion: actions.summerwind.dev/v1alpha1\nkind: RunnerDeployment\n", want: "1.yaml:1: this is no AutoscalingRunnerSet"},
 		"Experimental":  {input: "auth: {url: 'https://github.com/acme'}\n", want: "helm get manifest"},

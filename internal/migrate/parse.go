@@ -32,6 +32,9 @@ var (
 	// Files that were joined with cat keep their byte order marks.
 	lineStarts = strings.NewReplacer("\r\n\uFEFF", "\n", "\n\uFEFF", "\n", "\r\n", "\n", "\r", "\n")
 
+	// `helm get values` prints this above the values, or above the word null.
+	helmHeading = regexp.MustCompile(`(?m)^(USER-SUPPLIED|COMPUTED) VALUES:$`)
+
 	libraryPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	noBreakSpace  = regexp.MustCompile(`^[ -]*([\w./-]+:)?\x{A0}`)
 	anchorName    = regexp.MustCompile(`anchor '.*' `)
@@ -50,6 +53,7 @@ func parse(f File, index int, r *report) ([]*node, error) {
 		return nil, fmt.Errorf("cannot decode %s: %w", f.Name, err)
 	}
 	data = []byte(lineStarts.Replace(strings.ToValidUTF8(string(data), undecodable)))
+	data = helmHeading.ReplaceAll(data, nil)
 
 	documents, err := decodeAll(data)
 	if err != nil {
