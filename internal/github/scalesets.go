@@ -173,29 +173,26 @@ func offers(s *scaleset.RunnerScaleSetStatistic) int {
 	return s.TotalAvailableJobs
 }
 
-// notFound reports whether a read failed because there is no such thing. A 404 without GitHub's name for
-// the error could come from anything on the way, so it counts only if the service answers a list.
-func (c *Client) notFound(ctx context.Context, failure *Error) bool {
-	if failure == nil || failure.Status != http.StatusNotFound {
-		return false
-	}
-	if failure.exception != "" {
-		return true
-	}
-	_, err := c.ScaleSetByName(ctx, DefaultGroup, "provider-gha")
-	return err == nil
+// missing reports whether a call failed because there is no such thing. A 404 without GitHub's name for
+// the error could come from anything on the way, so it counts only once it is confirmed.
+func missing(failure *Error, confirm func() bool) bool {
+	return failure != nil && failure.Status == http.StatusNotFound && (failure.exception != "" || confirm())
 }
 
-// setIsGone reports whether a call on a scale set failed because there is none. A bare 404 is checked by a read.
+// notFound is missing for a read, which is confirmed if the service answers a list.
+func (c *Client) notFound(ctx context.Context, failure *Error) bool {
+	return missing(failure, func() bool {
+		_, err := c.ScaleSetByName(ctx, DefaultGroup, "provider-gha")
+		return err == nil
+	})
+}
+
+// setIsGone is missing for a call on a scale set, which is confirmed by reading the set.
 func (c *Client) setIsGone(ctx context.Context, failure *Error, set int64) bool {
-	if failure == nil || failure.Status != http.StatusNotFound {
-		return false
-	}
-	if failure.exception != "" {
-		return true
-	}
-	found, err := c.ScaleSet(ctx, set)
-	return found == nil && err == nil
+	return missing(failure, func() bool {
+		found, err := c.ScaleSet(ctx, set)
+		return found == nil && err == nil
+	})
 }
 
 // classifyMissingSet gives a call on a scale set that is gone its own reason.
