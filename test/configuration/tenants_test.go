@@ -81,9 +81,11 @@ func (u team) waitTold(o *unstructured.Unstructured, reason xpv2.ConditionReason
 		if err := u.kube.Get(ctx, client.ObjectKeyFromObject(o), o); err != nil {
 			return err
 		}
-		message := fmt.Sprint(valueAt(o, "status.message"))
-		return harness.Equal([]any{string(reason), true, reason == xpv2.ReasonAvailable, message},
-			[]any{valueAt(o, "status.reason"), strings.Contains(message, saying), valueAt(o, "condition Ready") == "True", message})
+		got, message, ready := valueAt(o, "status.reason"), fmt.Sprint(valueAt(o, "status.message")), valueAt(o, "condition Ready") == "True"
+		if got != string(reason) || !strings.Contains(message, saying) || ready != (reason == xpv2.ReasonAvailable) {
+			return fmt.Errorf("the reason is %v, Ready is %t and the message is %q; want it to say %q", got, ready, message, saying)
+		}
+		return nil
 	})
 }
 
@@ -150,8 +152,9 @@ func othersScaleSetsStayTheirs(u team) {
 	u.waitTold(adopter, v1alpha1.ReasonNotAllowed, "limits.forbidAdoption")
 	u.waitTold(importer, xpv2.ReasonAvailable, "") // It has a scale set of its own.
 	u.Must(harness.Equal(githubsim.SetCounts{Created: 3, Live: 3}, u.GitHub.Ledger().Sets))
-	left, _ := u.GitHub.ScaleSet(outside)
-	u.Must(harness.Equal([]any{"outside", false, 0}, []any{left.Name, left.Deleted, left.SessionsOpened}))
+	if left, _ := u.GitHub.ScaleSet(outside); left.Name != "outside" || left.Deleted || left.SessionsOpened > 0 {
+		u.t.Errorf("the scale set from outside was touched: %+v", left)
+	}
 	u.HoldJobs(1, "linux")
 	u.Must(harness.Equal(holder.namespace, u.WaitRunnerPods(1)[0].Namespace))
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/provider-gha/provider-gha/test/cluster"
 )
 
 // TestHealthChecks gives the shipped scripts to Argo CD's own evaluator, for the states that a live object passes too quickly.
@@ -32,10 +30,7 @@ func TestHealthChecks(t *testing.T) {
 		"RunnersBroken": {scaleSet, `{conditions: [{type: Ready, status: "False", reason: ImagePullFailed}]}`, degraded, "ImagePullFailed"},
 		"ConfigInUse":   {config, `{users: 1}`, healthy, ""},
 	}
-	w := &world{T: t, life: t.Context()}
-	var err error
-	w.root, err = cluster.Path(".")
-	w.must(err)
+	w := newWorld(t, site{})
 	settings, object := filepath.Join(t.TempDir(), "argocd-cm.yaml"), filepath.Join(t.TempDir(), "object.yaml")
 	w.write(settings, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\n"+w.read("cluster/argocd/health.yaml"))
 	for name, tc := range cases {

@@ -73,6 +73,13 @@ type world struct {
 	published map[string]func() error
 }
 
+func newWorld(t *testing.T, s site) *world {
+	root, err := cluster.Path(".")
+	w := &world{T: t, site: s, life: t.Context(), root: root}
+	w.must(err)
+	return w
+}
+
 type step struct {
 	name string
 	run  func(*world)
@@ -103,9 +110,7 @@ func play(t *testing.T, s site, steps []step) {
 	if os.Getenv("PROVIDER_GHA_SANDBOX") == "" {
 		t.Fatal("this test starts a kubelet, and must do so in its sandbox: run `make e2e`")
 	}
-	root, err := cluster.Path(".")
-	w := &world{T: t, site: s, life: t.Context(), root: root}
-	w.must(err)
+	w := newWorld(t, s)
 	defer w.finish()
 	for _, step := range steps {
 		ok := t.Run(step.name, func(t *testing.T) {
