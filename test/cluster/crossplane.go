@@ -51,7 +51,7 @@ func (c *Cluster) startCrossplane(ctx context.Context) error {
 	}
 	// Crossplane can neither turn off its metrics and probes nor bind them to
 	// one interface. Port 0 lets the kernel choose.
-	p, err := c.runTool(ctx, "crossplane-core", []string{"KUBECONFIG=" + kubeconfig, "HOME=" + c.Dir},
+	p, err := c.runTool(ctx, "crossplane-core", []string{"KUBECONFIG=" + kubeconfig},
 		"core", "start",
 		"--enable-webhooks=false",
 		"--package-runtime=External",

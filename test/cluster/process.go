@@ -41,7 +41,7 @@ func (c *Cluster) Run(command Command) (*Process, error) {
 	if c.stopped {
 		return nil, fmt.Errorf("cannot start %s: the cluster has stopped", command.Name)
 	}
-	p, err := startProcess(command, c.LogDir())
+	p, err := c.startProcess(command)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", command.Name, err)
 	}
@@ -49,10 +49,10 @@ func (c *Cluster) Run(command Command) (*Process, error) {
 	return p, nil
 }
 
-func startProcess(command Command, logDir string) (*Process, error) {
+func (c *Cluster) startProcess(command Command) (*Process, error) {
 	p := &Process{
 		name:    command.Name,
-		logFile: filepath.Join(logDir, command.Name+".log"),
+		logFile: filepath.Join(c.LogDir(), command.Name+".log"),
 		cmd:     exec.Command(command.Path, command.Args...),
 		done:    make(chan struct{}),
 	}
@@ -63,7 +63,7 @@ func startProcess(command Command, logDir string) (*Process, error) {
 	defer out.Close()
 	p.cmd.Stdout, p.cmd.Stderr = out, out
 	// Without a home, controller-runtime looks the user up, and a container's user often has no entry.
-	p.cmd.Env = slices.Concat(inheritedEnv(), []string{"HOME=" + logDir}, command.Env)
+	p.cmd.Env = slices.Concat(inheritedEnv(), []string{"HOME=" + c.Dir}, command.Env)
 	p.cmd.SysProcAttr = childAttributes()
 
 	started := make(chan error, 1)
