@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/provider-gha/provider-gha/apis"
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/node"
@@ -43,7 +45,7 @@ type Env struct {
 	Provider *cluster.Provider
 
 	options Options
-	owners  sync.Map
+	owners  owners
 
 	// life ends with Stop, which then waits for background.
 	life       context.Context
@@ -70,7 +72,7 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Env{Cluster: c, options: o}
+	e := &Env{Cluster: c, options: o, owners: owners{namespaces: map[types.UID]string{}}}
 	e.life, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if err := e.start(ctx); err != nil {
 		return nil, errors.Join(err, e.Stop())
@@ -84,7 +86,7 @@ func (e *Env) start(ctx context.Context) error {
 	if e.Node, err = node.Start(ctx, e.Cluster); err != nil {
 		return err
 	}
-	if err := e.trackClusterSets(); err != nil {
+	if err := e.trackClusterSets(ctx); err != nil {
 		return err
 	}
 	rights := slices.DeleteFunc([]string{cluster.InstallRights, cluster.KubernetesModeRights}, func(m string) bool {

@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -60,7 +61,7 @@ func TestLeftovers(t *testing.T) {
 
 	want := []string{"Secret crossplane-system/" + stray.Name + " is left (finalizers [])", `scale set "linux" is left on GitHub (session "")`}
 	h.Eventually("the strays to be named", func(ctx context.Context) error {
-		return harness.Equal(want, strings.Split(h.Leftovers(ctx).Error(), "\n"))
+		return harness.Equal(want, strings.Split(fmt.Sprint(h.Leftovers(ctx)), "\n"))
 	})
 	if dump := h.Dump(t.Context()); !strings.Contains(dump, stray.Name) {
 		t.Errorf("the dump lacks Secret %s:\n%s", stray.Name, dump)

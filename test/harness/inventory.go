@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,9 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/dynamic/dynamicinformer"
-	"k8s.io/client-go/tools/cache"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/test/cluster"
@@ -45,24 +42,6 @@ func (s *Site) rootKinds() []schema.GroupVersionKind {
 		kinds = append(kinds, platform.WithKind("RunnerScaleSetClaim"), platform.WithKind("XRunnerScaleSet"), platform.WithKind("RunnerScaleSet"))
 	}
 	return kinds
-}
-
-// trackClusterSets notes the runner namespace of each cluster-scoped ScaleSet
-// by UID. That tells whose its children are, also after it has gone.
-func (e *Env) trackClusterSets() error {
-	kube, err := dynamic.NewForConfig(e.Config)
-	if err != nil {
-		return err
-	}
-	informer := dynamicinformer.NewFilteredDynamicInformer(kube, clustered.WithResource("scalesets"), metav1.NamespaceAll, 0, nil, nil).Informer()
-	record := func(obj any) {
-		if u, ok := obj.(*unstructured.Unstructured); ok {
-			e.owners.Store(string(u.GetUID()), field(u, "spec", "forProvider", "runnerNamespace"))
-		}
-	}
-	_, err = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: record, UpdateFunc: func(_, obj any) { record(obj) }})
-	e.background.Go(func() { informer.RunWithContext(e.life) })
-	return err
 }
 
 func field(u *unstructured.Unstructured, path ...string) string {
@@ -105,14 +84,11 @@ func (s *Site) holds(u *unstructured.Unstructured) bool {
 		field(u, "spec", "forProvider", "runnerNamespace"),
 		field(u, "spec", "providerConfigRef", "name"),
 	}
-	uids := slices.Collect(maps.Values(u.GetLabels()))
-	for _, ref := range u.GetOwnerReferences() {
-		uids = append(uids, string(ref.UID))
+	for _, value := range u.GetLabels() {
+		names = append(names, s.owners.runnerNamespace(types.UID(value)))
 	}
-	for _, uid := range uids {
-		if namespace, ok := s.owners.Load(uid); ok {
-			names = append(names, fmt.Sprint(namespace))
-		}
+	for _, ref := range u.GetOwnerReferences() {
+		names = append(names, s.owners.runnerNamespace(ref.UID))
 	}
 	return slices.ContainsFunc(s.Namespaces(), func(namespace string) bool { return slices.Contains(names, namespace) })
 }

@@ -25,8 +25,8 @@ func (s *Site) Events(ctx context.Context) ([]corev1.Event, error) {
 			return nil, err
 		}
 		for _, e := range list.Items {
-			home, _ := s.owners.Load(string(e.InvolvedObject.UID))
-			if slices.Contains(namespaces, e.Namespace) || slices.Contains(namespaces, fmt.Sprint(home)) {
+			home := s.owners.runnerNamespace(e.InvolvedObject.UID)
+			if slices.Contains(namespaces, e.Namespace) || slices.Contains(namespaces, home) {
 				events = append(events, e)
 			}
 		}

@@ -3,6 +3,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -48,7 +49,7 @@ type Proxy struct {
 
 	mu       sync.Mutex
 	requests []Request
-	routes   sync.Map
+	routes   map[string]string
 }
 
 // New starts a Proxy, on a free loopback port, that is closed when the test ends.
@@ -59,7 +60,7 @@ func New(t testing.TB, o Options) *Proxy {
 		t.Fatalf("cannot start the proxy: %v", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Proxy{opts: o, listener: l, stop: stop, transport: &http.Transport{DialContext: dial, MaxIdleConnsPerHost: 64}}
+	p := &Proxy{opts: o, listener: l, stop: stop, routes: map[string]string{}, transport: &http.Transport{DialContext: dial, MaxIdleConnsPerHost: 64}}
 	p.server = &http.Server{
 		Handler:           http.HandlerFunc(p.serve),
 		ReadHeaderTimeout: time.Minute,
@@ -82,7 +83,17 @@ func (p *Proxy) Close() {
 func (p *Proxy) URL() *url.URL { return &url.URL{Scheme: "http", Host: p.listener.Addr().String()} }
 
 // Route makes tunnels to one host and port lead to another, so that a server can be reached only through the proxy.
-func (p *Proxy) Route(from, to string) { p.routes.Store(from, to) }
+func (p *Proxy) Route(from, to string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.routes[from] = to
+}
+
+func (p *Proxy) destination(host string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return cmp.Or(p.routes[host], host)
+}
 
 // Requests returns the requests received so far, refused ones too, in order.
 func (p *Proxy) Requests() []Request {
@@ -131,9 +142,7 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Host == "":
 		refuse(http.StatusBadRequest, "this is a proxy: the request must name an absolute URL")
 	case r.Method == http.MethodConnect:
-		if to, ok := p.routes.Load(r.URL.Host); ok {
-			r.URL.Host = to.(string)
-		}
+		r.URL.Host = p.destination(r.URL.Host)
 		if err := tunnel(w, r, func() { setStatus(http.StatusOK) }); err != nil {
 			fail(err)
 		}
