@@ -21,17 +21,25 @@ const (
 	firstPort, portCount = 20000, 12000
 )
 
-var issuedPorts sync.Map
+// reserved holds the UDP port of each TCP port that was handed out. That keeps it from being handed
+// out again, also by another test process, while its server is not yet or no longer listening.
+var reserved struct {
+	sync.Mutex
+	ports []net.PacketConn
+}
 
-// FreeAddress returns an unused loopback host:port, and never the same one twice.
+// FreeAddress returns an unused loopback host:port, which stays reserved until this process ends.
 func FreeAddress() (string, error) {
+	reserved.Lock()
+	defer reserved.Unlock()
 	start := rand.IntN(portCount)
 	for i := range portCount {
-		port := firstPort + (start+i)%portCount
-		if _, taken := issuedPorts.LoadOrStore(port, true); taken {
+		address := net.JoinHostPort(loopback, strconv.Itoa(firstPort+(start+i)%portCount))
+		port, err := net.ListenPacket("udp", address)
+		if err != nil {
 			continue
 		}
-		address := net.JoinHostPort(loopback, strconv.Itoa(port))
+		reserved.ports = append(reserved.ports, port)
 		if l, err := net.Listen("tcp", address); err == nil {
 			return address, l.Close()
 		}

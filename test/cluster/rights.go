@@ -43,12 +43,13 @@ func (c *Cluster) InstallProvider(ctx context.Context, manifests ...string) erro
 	if err := c.Client.Create(ctx, account); err != nil {
 		return err
 	}
+	// The API server learns of roles and bindings in order, so once the last are in force, these are too.
+	if err := c.Grant(ctx, manifests...); err != nil {
+		return err
+	}
 	rules := crossplaneRules(crds)
 	subject := rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: account.Namespace, Name: account.Name}
 	if err := c.bind(ctx, metav1.ObjectMeta{Name: "crossplane:provider:provider-gha:system"}, subject, rules); err != nil {
-		return err
-	}
-	if err := c.Grant(ctx, manifests...); err != nil {
 		return err
 	}
 	return c.awaitRights(ctx, UserProvider, "", rules)
