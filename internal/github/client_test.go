@@ -144,6 +144,19 @@ func TestFailuresAreClassified(t *testing.T) {
 	}
 }
 
+func TestRunnersDoNotUpdateThemselves(t *testing.T) {
+	f := newFixture(t, Options{}, githubsim.Options{})
+	created, err := f.CreateScaleSet(t.Context(), ScaleSet{Name: "new", Group: DefaultGroup, Labels: []string{"new"}})
+	f.must(err)
+	updated, err := f.UpdateScaleSet(t.Context(), ScaleSet{ID: f.set, Name: "renamed", Group: DefaultGroup, Labels: []string{"renamed"}})
+	f.must(err)
+	for _, set := range []*ScaleSet{created, updated} {
+		if got, _ := f.sim.ScaleSet(int(set.ID)); !got.DisableUpdate {
+			t.Errorf("the runners of %s would update themselves", set.Name)
+		}
+	}
+}
+
 func TestListThatMiscountsDoesNotPanic(t *testing.T) {
 	f := newFixture(t, Options{}, githubsim.Options{})
 	f.inject(githubsim.CallFindRunner, githubsim.Respond(http.StatusOK, `{"count":1,"value":[]}`, nil))
