@@ -62,7 +62,11 @@ func TestLifecycle(t *testing.T) {
 
 			remote, _ := h.GitHub.FindScaleSet(h.Scope, "linux")
 			h.Must(harness.Equal(strconv.Itoa(remote.ID), meta.GetExternalName(o)))
-			h.RunJobs(3, "x64")
+			// The count is exact only until a job ends: a runner that exits well before GitHub's report is replaced.
+			first := h.HoldJobs(3, "x64")
+			h.Must(harness.Equal(3, h.GitHub.Ledger().Registrations.Made))
+			h.GitHub.FinishAll()
+			h.WaitJobs(githubsim.JobFinished, first...)
 			h.WaitRunnerPods(0)
 			held := h.HoldJobs(2, "linux")
 
