@@ -182,8 +182,14 @@ func (h faultTest) finish(ids ...githubsim.JobID) {
 func (h faultTest) end(sets ...*v1alpha1.ScaleSet) {
 	h.t.Helper()
 	for _, s := range sets {
-		if remote := h.remote(s); remote.ID == 0 || remote.Deleted {
+		remote := h.remote(s)
+		if remote.ID == 0 || remote.Deleted {
 			h.t.Errorf("the scale set of %s was deleted before its time", s.Name)
+		}
+		for id := 1; id < remote.ID; id++ {
+			if old, _ := h.GitHub.ScaleSet(id); old.Deleted && old.Name == remote.Name && old.Group == remote.Group {
+				h.t.Errorf("scale set %d of %s was replaced by %d", id, s.Name, remote.ID)
+			}
 		}
 		h.Must(client.IgnoreNotFound(h.Client.Delete(h.t.Context(), s)))
 	}

@@ -244,5 +244,9 @@ func TestBusyRunnerOutlivesItsScaleSetOnGitHub(t *testing.T) {
 	h.Consistently(2*pastGrace, "the busy pod", h.untouched(*h.podOf(held[0])))
 	h.finish(held...)
 	h.waitHealthy(s)
-	h.end(s)
+	h.Must(harness.Equal(githubsim.SetCounts{Created: 2, Deleted: 1, Live: 1}, h.GitHub.Ledger().Sets))
+	h.Must(harness.Equal(h.GitHub.ScaleSets()[0].ID, h.remote(s).ID))
+	h.Delete(s)
+	h.WaitGone(s)
+	h.WaitNothingLeft()
 }

@@ -140,7 +140,11 @@ func TestFailedRunnersHoldNoSlot(t *testing.T) {
 
 			// Success has reset the count: one more failure is bad luck again.
 			h.waitIdle(s, 1)
-			h.Must(h.Node.Evict(client.ObjectKeyFromObject(&h.WaitRunnerPods(1)[0])))
+			pod := &h.WaitRunnerPods(1)[0]
+			h.Must(h.Node.Evict(client.ObjectKeyFromObject(pod)))
+			h.waitRunnerSet(s, "this pod's failure", func(status v1alpha1.RunnerSetStatus) error {
+				return harness.Equal(pod.Name, ptr.Deref(status.LastFailure, v1alpha1.RunnerFailure{}).Runner)
+			})
 			h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "Evicted")
 			h.Must(h.Has(t.Context(), h.runnerSet(s), harness.True(xpv2.TypeReady)))
 			h.end(s)

@@ -48,6 +48,7 @@ func TestEveryCallGoesThroughTheProxy(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"Embedded", "Dedicated"} {
 		t.Run(mode, func(t *testing.T) {
+			t.Parallel() // This may wait for minutes, so it comes before a port is chosen.
 			// A decoy has GitHub's address, and only the proxy knows the way to the real one.
 			decoy := httptest.NewUnstartedServer(nil)
 			decoy.Config.ConnState = func(net.Conn, http.ConnState) { t.Error("a call went round the proxy") }
@@ -58,7 +59,7 @@ func TestEveryCallGoesThroughTheProxy(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			h := newSpecTest(t, harness.SiteOptions{Simulator: githubsim.Options{TLS: true, Addr: back, URL: "https://" + front}})
+			h := specTest{env.Test(t, harness.SiteOptions{Simulator: githubsim.Options{TLS: true, Addr: back, URL: "https://" + front}}), t}
 			p, https := h.proxied()
 			p.Route(front, back)
 			h.configure(`proxy: {https: ` + https + `, noProxy: [.svc, 10.0.0.0/8]}`)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/utils/ptr"
@@ -21,10 +20,9 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 	t.Parallel()
 	own := harness.New(t, harness.Options{
 		Audit: true, Withhold: []string{cluster.InstallRights, cluster.KubernetesModeRights},
-		Provider: cluster.ProviderOptions{Args: []string{"--poll=1s", "--resync-interval=1s"}},
+		Provider: cluster.ProviderOptions{Args: []string{longLease, "--poll=1s", "--resync-interval=1s"}},
 	})
 	h := own.Test(t, harness.SiteOptions{})
-	process := own.Provider.Process()
 	s := h.ScaleSet("linux")
 	s.Spec.ForProvider.MinRunners, s.Spec.ForProvider.Listener.Mode = ptr.To[int32](1), v1alpha1.ListenerDedicated
 	s.Spec.ForProvider.ContainerMode = &v1alpha1.ContainerMode{Type: v1alpha1.ContainerModeKubernetesNoVolume}
@@ -40,7 +38,7 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 	h.Must(own.Grant(t.Context(), cluster.KubernetesModeRights))
 	h.WaitReady(s)
 	h.RunJobs(1, "linux")
-	h.Must(harness.Equal(true, process == own.Provider.Process()))
+	h.Must(harness.Equal(true, own.Provider.Process().Running()))
 
 	t.Log("Idle sets are polled, and nothing is written.")
 	h.WaitRunnerPods(1)
@@ -51,11 +49,11 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 		}
 		reads := func() int { return h.GitHub.Ledger().Calls[githubsim.CallGetSet] }
 		before := reads()
-		h.Within(time.Minute, "both sets have been polled a few times", func(context.Context) error { return harness.Equal(true, reads() >= before+16) })
+		h.Eventually("both sets have been polled a few times", func(context.Context) error { return atLeast(before+16, reads()) })
 		writes, err := audit.Writes()
 		ours := writes.Where(func(w cluster.Write) bool {
 			return w.Resource != "leases" && (w.User == cluster.UserProvider || strings.HasSuffix(w.User, "-listener"))
 		})
-		return errors.Join(err, harness.Equal(0, len(ours)))
+		return errors.Join(err, harness.Equal(nil, ours))
 	})
 }

@@ -94,11 +94,11 @@ func TestTenantCannotStepOutsideItsNamespace(t *testing.T) {
 	s := u.ask("linux", `{}`, func(s *v1alpha1.ScaleSet) { s.Spec.ProviderConfigReference = h.ConfigRef() })
 	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonProviderConfigNotFound))
 	for field, patch := range map[string]string{
-		"proxy":           `{"forProvider": {"proxy": {}}}`,
-		"caBundle":        `{"forProvider": {"caBundle": {}}}`,
-		"runnerNamespace": `{"forProvider": {"runnerNamespace": "a"}}`,
-		"Ref.namespace":   `{"writeConnectionSecretToRef": {"name": "a", "namespace": "a"}}`,
-		"ener.namespace":  `{"forProvider": {"listener": {"namespace": "a"}}}`,
+		"spec.forProvider.proxy":                    `{"forProvider": {"proxy": {}}}`,
+		"spec.forProvider.caBundle":                 `{"forProvider": {"caBundle": {}}}`,
+		"spec.forProvider.runnerNamespace":          `{"forProvider": {"runnerNamespace": "a"}}`,
+		"spec.writeConnectionSecretToRef.namespace": `{"writeConnectionSecretToRef": {"name": "a", "namespace": "a"}}`,
+		"spec.forProvider.listener.namespace":       `{"forProvider": {"listener": {"namespace": "a"}}}`,
 	} {
 		err := u.kube.Patch(t.Context(), s, client.RawPatch(types.MergePatchType, []byte(`{"spec": `+patch+`}`)), client.FieldValidation(metav1.FieldValidationStrict))
 		if err == nil || !strings.Contains(err.Error(), "unknown field") || !strings.Contains(err.Error(), field) {
