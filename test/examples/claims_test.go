@@ -27,6 +27,8 @@ type subject struct {
 	*harness.Test
 	*unstructured.Unstructured
 
+	// manifest is the object as it was written.
+	manifest *unstructured.Unstructured
 	// credential and listenerNamespace differ between the kinds.
 	credential        *corev1.Secret
 	listenerNamespace string
@@ -46,7 +48,7 @@ func forBothKinds(t *testing.T, spec string, test func(t *testing.T, s subject))
 			objects, err := cluster.Parse(fmt.Sprintf(`{apiVersion: platform.gha.crossplane.io/v1alpha1, kind: %s,
 				metadata: {name: linux, namespace: %[2]s}, spec: {providerConfigRef: {name: %[2]s%s}, %s}}`, kind, h.Namespace, configKind, spec))
 			h.Must(err)
-			s.Unstructured = objects[0]
+			s.manifest, s.Unstructured = objects[0], objects[0].DeepCopy()
 			h.Create(s.Unstructured)
 			test(t, s)
 		})
@@ -108,10 +110,6 @@ func TestJobsRunAndDetailsArrive(t *testing.T) {
 // A cloud role trusts the runners' service account by its name.
 func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 	forBothKinds(t, `maxRunners: 1`, func(_ *testing.T, s subject) {
-		again := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"providerConfigRef": s.Object["spec"].(map[string]any)["providerConfigRef"]}}}
-		again.SetGroupVersionKind(s.GroupVersionKind())
-		again.SetNamespace(s.GetNamespace())
-		again.SetName(s.GetName())
 		s.WaitReady(s.Unstructured)
 		jobs := s.HoldJobs(1, "linux")
 		before := s.WaitRunnerPods(1)[0]
@@ -122,13 +120,14 @@ func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 			s.GitHub.FinishAll()
 		}
 		s.WaitGone(s.Unstructured)
-		s.Create(again)
+		s.Unstructured = s.manifest
+		s.Create(s.Unstructured)
 		if s.GetKind() == compositeKind {
-			subject{Test: s.Test, Unstructured: again}.waitStatus(corev1.ConditionFalse, "Pending", "still waits for running jobs")
+			s.waitStatus(corev1.ConditionFalse, "Pending", "still waits for running jobs")
 		}
 		s.GitHub.FinishAll()
 		s.WaitJobs(githubsim.JobFinished, jobs...)
-		s.WaitReady(again)
+		s.WaitReady(s.Unstructured)
 		s.HoldJobs(1, "linux")
 		s.Must(harness.Equal(before.Spec.ServiceAccountName, s.WaitRunnerPods(1)[0].Spec.ServiceAccountName))
 		s.GitHub.FinishAll()

@@ -5,9 +5,14 @@ import (
 	"os"
 	"testing"
 
+	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
 var env *harness.Env
 
-func TestMain(m *testing.M) { os.Exit(harness.Main(m, &env, harness.Options{Crossplane: true})) }
+func TestMain(m *testing.M) {
+	// Nothing would restart a provider that a starved API server had cost its lease.
+	provider := cluster.ProviderOptions{Args: []string{"--leader-election-lease=10m"}}
+	os.Exit(harness.Main(m, &env, harness.Options{Crossplane: true, Provider: provider}))
+}
