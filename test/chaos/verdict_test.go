@@ -53,7 +53,8 @@ func (w *world) finish() {
 	w.summarise()
 }
 
-// atRest requires that the set is ready, and has just its minimum of runners, each whole and connected.
+// atRest requires that the set is ready, and has just its minimum of runners, each connected. A runner may
+// lack its Secret, which the test deletes too, but no Secret may lack its runner.
 func (s *set) atRest(ctx context.Context) error {
 	o := s.object()
 	if err := s.site.Has(ctx, o, harness.True("Synced"), harness.True("Ready"), harness.True(v1alpha1.TypeRunnersHealthy)); err != nil {
@@ -85,7 +86,8 @@ func (s *set) atRest(ctx context.Context) error {
 		}
 	}
 	slices.Sort(onGitHub)
-	if len(podNames) != int(*view.Spec.MinRunners) || !slices.Equal(podNames, onGitHub) || len(secretNames) > len(podNames) {
+	stray := slices.ContainsFunc(secretNames, func(name string) bool { return !slices.Contains(podNames, name) })
+	if len(podNames) != int(*view.Spec.MinRunners) || !slices.Equal(podNames, onGitHub) || stray {
 		return fmt.Errorf("minRunners is %d, with pods %q, Secrets %q and registrations %q", *view.Spec.MinRunners, podNames, secretNames, onGitHub)
 	}
 	return nil
