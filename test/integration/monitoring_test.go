@@ -40,6 +40,12 @@ func checkMonitoring(t *testing.T, m meteredSet) {
 		m.Eventually("the series of "+alert.Name+" are served", func(ctx context.Context) error {
 			return servesSelectors(ctx, server, m.Namespace, alert.Query, string(alert.Annotations["summary"]))
 		})
+		if alert.Name == "GHAProviderDown" {
+			m.Eventually(alert.Name+" is quiet", func(ctx context.Context) error {
+				firing, err := server.Now(ctx, alert.Query)
+				return errors.Join(err, atMost("its series", 0, len(firing)))
+			})
+		}
 	}
 
 	variables := strings.NewReplacer("$namespace", m.Namespace, "$scale_set", "linux", "$__rate_interval", "1m")
