@@ -12,7 +12,6 @@ import (
 var env *harness.Env
 
 func TestMain(m *testing.M) {
-	// Nothing would restart a provider that a starved API server had cost its lease.
-	provider := cluster.ProviderOptions{Args: []string{"--leader-election-lease=10m"}}
+	provider := cluster.ProviderOptions{Args: []string{cluster.LongLease}}
 	os.Exit(harness.Main(m, &env, harness.Options{Crossplane: true, Provider: provider}))
 }

@@ -98,7 +98,7 @@ func TestImport(t *testing.T) {
 
 	h.Update(s, func() { meta.SetExternalName(s, strconv.Itoa(id)) })
 	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonImportMismatch).Saying(`"legacy"`))
-	h.Must(harness.Equal(0, h.GitHub.Ledger().Calls[githubsim.CallUpdateSet]))
+	h.Must(harness.Equal(0, countCalls(h, githubsim.CallUpdateSet)))
 
 	h.Update(s, func() { s.Spec.ForProvider.Name = "legacy" })
 	h.WaitReady(s)

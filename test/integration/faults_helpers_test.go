@@ -211,5 +211,5 @@ func (h faultTest) setImage(s *v1alpha1.ScaleSet, image string) {
 }
 
 func templateWithImage(image string) *runtime.RawExtension {
-	return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"spec":{"containers":[{"name":"runner","image":%q}]}}`, image)}
+	return rawJSON(fmt.Sprintf(`{"spec":{"containers":[{"name":"runner","image":%q}]}}`, image))
 }

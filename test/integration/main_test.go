@@ -17,14 +17,11 @@ var env *harness.Env
 // shortWaits brings the provider's long deadlines within a test's reach.
 var shortWaits = []string{"--runner-grace=3s", "--resync-interval=2s", "--poll=5s", "--github-timeout=5s", "--github-cleanup-timeout=15s"}
 
-// longLease is for a provider that nothing would restart if a starved API server cost it its lease.
-const longLease = "--leader-election-lease=10m"
-
 func TestMain(m *testing.M) {
 	// These tests mostly wait, so far more can run at once than there are cores. -parallel overrides this.
 	if err := flag.Set("test.parallel", "12"); err != nil {
 		panic(err)
 	}
-	args := append([]string{longLease}, shortWaits...)
+	args := append([]string{cluster.LongLease}, shortWaits...)
 	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: args}}))
 }

@@ -46,8 +46,8 @@ func (h specTest) secretVariable(c corev1.Container, name string) string {
 
 func TestEveryCallGoesThroughTheProxy(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []string{"Embedded", "Dedicated"} {
-		t.Run(mode, func(t *testing.T) {
+	for _, mode := range listenerModes {
+		t.Run(string(mode), func(t *testing.T) {
 			t.Parallel() // This may wait for minutes, so it comes before a port is chosen.
 			// A decoy has GitHub's address, and only the proxy knows the way to the real one.
 			decoy := httptest.NewUnstartedServer(nil)
@@ -63,7 +63,7 @@ func TestEveryCallGoesThroughTheProxy(t *testing.T) {
 			p, https := h.proxied()
 			p.Route(front, back)
 			h.configure(`proxy: {https: ` + https + `, noProxy: [.svc, 10.0.0.0/8]}`)
-			s := h.set("linux", `{listener: {mode: `+mode+`}, containerMode: {type: DinD}}`)
+			s := h.set("linux", `{listener: {mode: `+string(mode)+`}, containerMode: {type: DinD}}`)
 			h.Create(s)
 			h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonGitHubUnreachable).Saying("caBundle"))
 			h.configure(trustOwnCA)

@@ -26,13 +26,13 @@ func TestScheduleOpensByItself(t *testing.T) {
 	h.Must(err)
 	opens := time.Now().Add(time.Minute + 5*time.Second).Truncate(time.Minute).In(local)
 	jobs := map[*v1alpha1.ScaleSet]githubsim.JobID{}
-	for _, mode := range []string{"Embedded", "Dedicated"} {
+	for _, mode := range listenerModes {
 		s := h.set("linux", fmt.Sprintf(`{name: %s, maxRunners: 0, listener: {mode: %[1]s},
 			schedules: [{name: office, timeZone: %s, days: [%s], start: %q, end: %q, minRunners: 1, maxRunners: 5}]}`,
 			mode, zone, opens.Weekday(), opens.Format("15:04"), opens.Add(time.Hour).Format("15:04")))
 		s.Name = fmt.Sprint("set-", len(jobs))
 		h.Create(s)
-		jobs[s] = h.GitHub.Queue(githubsim.JobSpec{Scope: h.Scope, Labels: []string{mode}, Hold: true})
+		jobs[s] = h.GitHub.Queue(githubsim.JobSpec{Scope: h.Scope, Labels: []string{string(mode)}, Hold: true})
 	}
 	for s, job := range jobs {
 		runnerSet := &v1alpha1.RunnerSet{ObjectMeta: childMeta(h.Test, s, "")}
@@ -127,10 +127,10 @@ func TestDrainEvictsIdleRunnersAndSparesJobs(t *testing.T) {
 
 func TestBusyPodNamesItsJob(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []string{"Embedded", "Dedicated"} {
-		t.Run(mode, func(t *testing.T) {
+	for _, mode := range listenerModes {
+		t.Run(string(mode), func(t *testing.T) {
 			h := newSpecTest(t, harness.SiteOptions{})
-			h.start(`listener: {mode: ` + mode + `}`)
+			h.start(`listener: {mode: ` + string(mode) + `}`)
 			const workflow, name = "acme/web/.github/workflows/ci.yml@refs/heads/main", `Build (linux, "x64") / ü & <more>`
 			pod := h.busyPod(h.GitHub.Queue(githubsim.JobSpec{
 				Scope: h.Scope, Labels: []string{"linux"}, Hold: true, Repository: "acme/web", Workflow: workflow, Name: name, RunID: 12345678901,

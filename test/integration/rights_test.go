@@ -20,7 +20,7 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 	t.Parallel()
 	own := harness.New(t, harness.Options{
 		Audit: true, Withhold: []string{cluster.InstallRights, cluster.KubernetesModeRights},
-		Provider: cluster.ProviderOptions{Args: []string{longLease, "--poll=1s", "--resync-interval=1s"}},
+		Provider: cluster.ProviderOptions{Args: []string{cluster.LongLease, "--poll=1s", "--resync-interval=1s"}},
 	})
 	h := own.Test(t, harness.SiteOptions{})
 	s := h.ScaleSet("linux")
@@ -47,7 +47,7 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		reads := func() int { return h.GitHub.Ledger().Calls[githubsim.CallGetSet] }
+		reads := func() int { return countCalls(h, githubsim.CallGetSet) }
 		before := reads()
 		h.Eventually("both sets have been polled a few times", func(context.Context) error { return atLeast(before+16, reads()) })
 		writes, err := audit.Writes()
