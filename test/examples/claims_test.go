@@ -10,10 +10,12 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	clusterv1alpha1 "github.com/provider-gha/provider-gha/apis/cluster/v1alpha1"
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
@@ -114,15 +116,29 @@ func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 		jobs := s.HoldJobs(1, "linux")
 		before := s.WaitRunnerPods(1)[0]
 
-		// A composite vanishes at once, so its successor meets a ScaleSet that still drains.
-		s.Delete(s.Unstructured)
+		// Either kind vanishes at once, so that its successor meets a ScaleSet that still drains.
+		own := &v1alpha1.ScaleSet{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "linux.composite"}}
+		var draining client.Object = own
 		if s.GetKind() == claimKind {
-			s.GitHub.FinishAll()
+			draining = &clusterv1alpha1.ScaleSet{ObjectMeta: metav1.ObjectMeta{Name: "linux." + s.Namespace + ".claim"}}
+			s.Update(s.Unstructured, func() { s.Must(unstructured.SetNestedField(s.Object, "Background", "spec", "compositeDeletePolicy")) })
 		}
+		s.Delete(s.Unstructured)
 		s.WaitGone(s.Unstructured)
+		s.WaitFor(draining, harness.Condition{Type: string(xpv2.TypeReady), Status: corev1.ConditionFalse, Reason: string(xpv2.ReasonDeleting)})
+
 		s.Unstructured = s.manifest
+		s.Must(unstructured.SetNestedField(s.Object, "3h", "spec", "drainTimeout"))
 		s.Create(s.Unstructured)
 		if s.GetKind() == compositeKind {
+			// Crossplane applies as a field manager named after the composite, so a namesake takes the ScaleSet over.
+			s.waitStatus(corev1.ConditionFalse, xpv2.ReasonDeleting, "waiting for running jobs")
+			s.Get(own)
+			s.Must(harness.Equal(true, metav1.IsControlledBy(own, s.Unstructured)))
+			s.Must(harness.Equal("3h", own.Spec.ForProvider.DrainTimeout))
+		} else {
+			// Each claim's composite has a name of its own, and is refused as a second controller.
+			s.WaitFor(s.compositeOfClaim(), harness.Condition{Type: string(xpv2.TypeSynced), Status: corev1.ConditionFalse})
 			s.waitStatus(corev1.ConditionFalse, "Pending", "still waits for running jobs")
 		}
 		s.GitHub.FinishAll()
@@ -132,6 +148,22 @@ func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 		s.Must(harness.Equal(before.Spec.ServiceAccountName, s.WaitRunnerPods(1)[0].Spec.ServiceAccountName))
 		s.GitHub.FinishAll()
 	})
+}
+
+// compositeOfClaim waits until the claim is bound, and returns its composite's kind and name.
+func (s subject) compositeOfClaim() client.Object {
+	ref := func(field string) string { return text(s.Unstructured, "spec", "resourceRef", field) }
+	s.Eventually("the claim's composite", func(ctx context.Context) error {
+		if err := s.Refresh(ctx, s.Unstructured); err != nil {
+			return err
+		}
+		return harness.Equal(true, ref("name") != "")
+	})
+	composite := &unstructured.Unstructured{}
+	composite.SetAPIVersion(ref("apiVersion"))
+	composite.SetKind(ref("kind"))
+	composite.SetName(ref("name"))
+	return composite
 }
 
 func (s subject) waitStatus(ready corev1.ConditionStatus, reason xpv2.ConditionReason, saying string) {
