@@ -59,7 +59,7 @@ func startRig(ctx context.Context, s scenario, o options, binary string, run int
 		}
 		flags = append(flags, "--pprof-bind-address="+pprof)
 	}
-	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, Provider: cluster.ProviderOptions{Binary: binary, Args: flags}}); err != nil {
+	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, DefaultLease: true, Provider: cluster.ProviderOptions{Binary: binary, Args: flags}}); err != nil {
 		return nil, err
 	}
 	r.life, r.cancel = context.WithCancelCause(ctx)

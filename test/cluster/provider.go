@@ -12,9 +12,6 @@ import (
 // DefaultListenerImage is the image that a local provider gives its dedicated listeners.
 const DefaultListenerImage = "local.invalid/provider-gha:local"
 
-// LongLease is an argument for a provider that nothing would restart if a starved API server cost it its lease.
-const LongLease = "--leader-election-lease=10m"
-
 // stopGrace is a pod's default termination grace period.
 const stopGrace = 30 * time.Second
 

@@ -33,7 +33,7 @@ type team struct {
 // TestTenants has a cluster of its own, since these tests need the provider.
 func TestTenants(t *testing.T) {
 	t.Parallel()
-	env := harness.New(t, harness.Options{Crossplane: true, Provider: cluster.ProviderOptions{Args: []string{cluster.LongLease}}})
+	env := harness.New(t, harness.Options{Crossplane: true})
 	for name, test := range map[string]func(team){
 		"Limits": limitsReachTheTeam, "Credential": credentialStaysOutOfReach, "Identity": othersScaleSetsStayTheirs,
 	} {

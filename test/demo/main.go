@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
@@ -37,11 +36,7 @@ func main() {
 func run(ctx context.Context, keep bool) (err error) {
 	heading("Starting a local cluster")
 	say("Kubernetes, Crossplane and the provider are real. GitHub, the node and the runner are stand-ins.\n")
-	env, err := harness.Start(ctx, harness.Options{
-		Crossplane: true,
-		Provider:   cluster.ProviderOptions{Args: []string{cluster.LongLease}},
-		Progress:   func(step string) { say("%s", step) },
-	})
+	env, err := harness.Start(ctx, harness.Options{Crossplane: true, Progress: func(step string) { say("%s", step) }})
 	if ctx.Err() != nil && err != nil {
 		return errInterrupted
 	}

@@ -125,7 +125,7 @@ func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 		}
 		s.Delete(s.Unstructured)
 		s.WaitGone(s.Unstructured)
-		s.WaitFor(draining, harness.Condition{Type: string(xpv2.TypeReady), Status: corev1.ConditionFalse, Reason: string(xpv2.ReasonDeleting)})
+		s.WaitFor(draining, harness.False(xpv2.TypeReady, xpv2.ReasonDeleting))
 
 		s.Unstructured = s.manifest
 		s.Must(unstructured.SetNestedField(s.Object, "3h", "spec", "drainTimeout"))
@@ -138,7 +138,7 @@ func TestRecreationKeepsTheServiceAccount(t *testing.T) {
 			s.Must(harness.Equal("3h", own.Spec.ForProvider.DrainTimeout))
 		} else {
 			// Each claim's composite has a name of its own, and is refused as a second controller.
-			s.WaitFor(s.compositeOfClaim(), harness.Condition{Type: string(xpv2.TypeSynced), Status: corev1.ConditionFalse})
+			s.WaitFor(s.compositeOfClaim(), harness.False(xpv2.TypeSynced, ""))
 			s.waitStatus(corev1.ConditionFalse, "Pending", "still waits for running jobs")
 		}
 		s.GitHub.FinishAll()

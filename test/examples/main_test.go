@@ -5,13 +5,11 @@ import (
 	"os"
 	"testing"
 
-	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
 var env *harness.Env
 
 func TestMain(m *testing.M) {
-	provider := cluster.ProviderOptions{Args: []string{cluster.LongLease}}
-	os.Exit(harness.Main(m, &env, harness.Options{Crossplane: true, Provider: provider}))
+	os.Exit(harness.Main(m, &env, harness.Options{Crossplane: true}))
 }

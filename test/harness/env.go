@@ -31,6 +31,10 @@ type Options struct {
 	// Provider configures the first replica.
 	Provider cluster.ProviderOptions
 
+	// DefaultLease leaves the first replica's lease at the provider's default. Otherwise it is ten minutes,
+	// because nothing would restart the replica if a starved API server cost it the lease.
+	DefaultLease bool
+
 	// NoProvider leaves it to the caller to call StartProvider.
 	NoProvider bool
 }
@@ -96,7 +100,11 @@ func (e *Env) start(ctx context.Context) error {
 		return err
 	}
 	e.options.Progress("Building and starting the provider")
-	e.Provider, err = e.StartProvider(ctx, e.options.Provider)
+	first := e.options.Provider
+	if !e.options.DefaultLease && !first.NoLeaderElection {
+		first.Args = append([]string{"--leader-election-lease=10m"}, first.Args...)
+	}
+	e.Provider, err = e.StartProvider(ctx, first)
 	return err
 }
 

@@ -22,6 +22,5 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "12"); err != nil {
 		panic(err)
 	}
-	args := append([]string{cluster.LongLease}, shortWaits...)
-	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: args}}))
+	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: shortWaits}}))
 }

@@ -126,7 +126,7 @@ func TestTenantCannotKeepARevokedRoleRule(t *testing.T) {
 
 			before := s.DeepCopy()
 			h.Update(s, func() { stall(s) })
-			h.WaitFor(s, harness.Condition{Type: string(xpv2.TypeSynced), Status: corev1.ConditionFalse})
+			h.WaitFor(s, harness.False(xpv2.TypeSynced, ""))
 			h.configure(`allowedRoleRules: []`)
 			h.waitRights(runner, h.Namespace, hookRights)
 

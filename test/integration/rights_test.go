@@ -20,7 +20,7 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 	t.Parallel()
 	own := harness.New(t, harness.Options{
 		Audit: true, Withhold: []string{cluster.InstallRights, cluster.KubernetesModeRights},
-		Provider: cluster.ProviderOptions{Args: []string{cluster.LongLease, "--poll=1s", "--resync-interval=1s"}},
+		Provider: cluster.ProviderOptions{Args: []string{"--poll=1s", "--resync-interval=1s"}},
 	})
 	h := own.Test(t, harness.SiteOptions{})
 	s := h.ScaleSet("linux")
