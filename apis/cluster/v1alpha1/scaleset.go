@@ -76,7 +76,9 @@ type ScaleSetStatus struct {
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type="string",JSONPath=".metadata.annotations.crossplane\\.io/external-name"
 // +kubebuilder:printcolumn:name="RUNS-ON",type="string",JSONPath=".status.atProvider.name"
 // +kubebuilder:printcolumn:name="REASON",type="string",JSONPath=".status.atProvider.reason"
-// +kubebuilder:printcolumn:name="MAX",type="integer",JSONPath=".spec.forProvider.maxRunners"
+// +kubebuilder:printcolumn:name="CLASS",type="string",JSONPath=".status.atProvider.runnerClassName"
+// +kubebuilder:printcolumn:name="MIN",type="integer",JSONPath=".status.atProvider.minRunners"
+// +kubebuilder:printcolumn:name="MAX",type="integer",JSONPath=".status.atProvider.maxRunners"
 // +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 // +kubebuilder:printcolumn:name="URL",type="string",JSONPath=".status.atProvider.url",priority=1
 // +kubebuilder:printcolumn:name="GROUP",type="string",JSONPath=".status.atProvider.runnerGroup",priority=1

@@ -19,13 +19,15 @@ const (
 
 // Reasons that are no fault.
 const (
-	ReasonListening   xpv2.ConditionReason = "Listening"
-	ReasonStarting    xpv2.ConditionReason = "Starting"
-	ReasonPaused      xpv2.ConditionReason = "Paused"
-	ReasonDraining    xpv2.ConditionReason = "Draining"
-	ReasonDrained     xpv2.ConditionReason = "Drained"
-	ReasonObserveOnly xpv2.ConditionReason = "ObserveOnly"
-	ReasonFull        xpv2.ConditionReason = "Full"
+	ReasonListening       xpv2.ConditionReason = "Listening"
+	ReasonStarting        xpv2.ConditionReason = "Starting"
+	ReasonPaused          xpv2.ConditionReason = "Paused"
+	ReasonDraining        xpv2.ConditionReason = "Draining"
+	ReasonDrained         xpv2.ConditionReason = "Drained"
+	ReasonObserveOnly     xpv2.ConditionReason = "ObserveOnly"
+	ReasonFull            xpv2.ConditionReason = "Full"
+	ReasonWaitingForQuota xpv2.ConditionReason = "WaitingForQuota"
+	ReasonSchedulingGated xpv2.ConditionReason = "SchedulingGated"
 )
 
 // Faults in what the user wrote, or in the cluster.
@@ -34,6 +36,9 @@ const (
 	ReasonInvalidTemplate        xpv2.ConditionReason = "InvalidTemplate"
 	ReasonProviderConfigNotFound xpv2.ConditionReason = "ProviderConfigNotFound"
 	ReasonInvalidProviderConfig  xpv2.ConditionReason = "InvalidProviderConfig"
+	ReasonRunnerClassNotFound    xpv2.ConditionReason = "RunnerClassNotFound"
+	ReasonInvalidRunnerClass     xpv2.ConditionReason = "InvalidRunnerClass"
+	ReasonReferenceNotFound      xpv2.ConditionReason = "ReferenceNotFound"
 	ReasonSecretNotFound         xpv2.ConditionReason = "SecretNotFound"
 	ReasonInvalidCredentials     xpv2.ConditionReason = "InvalidCredentials"
 	ReasonNotAllowed             xpv2.ConditionReason = "NotAllowed"

@@ -37,3 +37,9 @@ func (p *ClusterProviderConfig) UnmarshalJSON(data []byte) error {
 	type plain ClusterProviderConfig
 	return lenient.Unmarshal(data, (*plain)(p), &p.Faults)
 }
+
+// UnmarshalJSON leaves out what cannot be decoded, and notes it in Faults.
+func (c *RunnerClass) UnmarshalJSON(data []byte) error {
+	type plain RunnerClass
+	return lenient.Unmarshal(data, (*plain)(c), &c.Faults)
+}

@@ -38,3 +38,6 @@ const AnnotationIdentity = KeyPrefix + "identity"
 
 // FinalizerDrain keeps a RunnerSet until its runners are gone.
 const FinalizerDrain = KeyPrefix + "drain"
+
+// FinalizerInUse keeps a RunnerClass until no set uses it.
+const FinalizerInUse = KeyPrefix + "in-use"

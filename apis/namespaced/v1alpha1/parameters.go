@@ -45,6 +45,18 @@ type CommonParameters struct {
 	Scaling        `json:",inline"`
 	RunnerLifetime `json:",inline"`
 
+	// RunnerClassName names the RunnerClass that the runners are made from. Settings here win over the class's.
+	// Defaults to the provider config's defaultRunnerClassName. Changing it replaces idle runners.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="runnerClassName must be a name from kubectl get runnerclasses: lower-case letters, digits, hyphens and dots"
+	RunnerClassName string `json:"runnerClassName,omitempty"`
+
+	// PodSecurity is the Pod Security Standard that the runners must meet: Privileged, Baseline or Restricted.
+	// The strictest of this, the class's and the namespace's applies. Under Restricted, jobs cannot use sudo.
+	// +optional
+	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
+
 	// ContainerMode adds what container jobs need to the runner pod.
 	// Changing it replaces idle runners; busy ones finish first.
 	// +optional
@@ -71,7 +83,7 @@ type Scaling struct {
 	// +kubebuilder:validation:Minimum=0
 	MinRunners *int32 `json:"minRunners,omitempty"`
 
-	// MaxRunners caps the total, busy and idle. Unset means no cap; 0 takes no jobs.
+	// MaxRunners caps the total, busy and idle. Unset means the provider config's limit, or no cap; 0 takes no jobs.
 	// Lowering it never ends a running job. A job that is queued while it is 0 may need a re-run.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
@@ -192,7 +204,7 @@ func (t ContainerModeType) UsesHooks() bool {
 // ContainerMode says how container jobs run. Settings of another type than the chosen one have no effect.
 type ContainerMode struct {
 	// Type is None (the template as written), DinD (a privileged Docker sidecar), Kubernetes
-	// (job containers as pods that share a volume) or KubernetesNoVolume. Defaults to None.
+	// (job containers as pods that share a volume) or KubernetesNoVolume. Defaults to the class's, or None.
 	// +optional
 	Type ContainerModeType `json:"type,omitempty"`
 

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -120,6 +121,12 @@ type ProviderConfigSpec struct {
 	// +optional
 	CABundle *CABundle `json:"caBundle,omitempty"`
 
+	// DefaultRunnerClassName names the RunnerClass of every set that names none.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="defaultRunnerClassName must be a name from kubectl get runnerclasses: lower-case letters, digits, hyphens and dots"
+	DefaultRunnerClassName string `json:"defaultRunnerClassName,omitempty"`
+
 	// AllowedRoleRules bound containerMode.extraRoleRules. Unset allows none.
 	// +optional
 	// +listType=atomic
@@ -134,7 +141,7 @@ type ProviderConfigSpec struct {
 	AllowedListenerKeys []string `json:"allowedListenerKeys,omitempty"`
 }
 
-// Limits confine the users of a shared config. An unset limit allows everything.
+// Limits confine the users of a shared config. An unset limit allows everything, unless it says otherwise.
 type Limits struct {
 	// Namespaces may use this config. A "*" in an entry stands for any text.
 	// For a cluster-scoped ScaleSet the runners' namespace counts.
@@ -154,6 +161,52 @@ type Limits struct {
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	ContainerModes []ContainerModeType `json:"containerModes,omitempty"`
+
+	// RunnerClasses may be used. With this limit a set must have a class, its own or the default one.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	RunnerClasses []string `json:"runnerClasses,omitempty"`
+
+	// MaxRunners bounds each set's minRunners and maxRunners, those of its schedules too.
+	// It is also the maximum of a set that names none.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	MaxRunners *int32 `json:"maxRunners,omitempty"`
+
+	// Images are those that a set may name for a container of its own or of its class, such as ghcr.io/acme/*.
+	// A "*" stands for any text, and an entry without a tag allows every tag. A class's own images are not bound.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=200
+	// +kubebuilder:validation:items:MaxLength=512
+	// +kubebuilder:validation:items:Pattern=`^[-_.:/@*A-Za-z0-9]+$`
+	Images []string `json:"images,omitempty"`
+
+	// MaxResources bounds the requests and the limits of each runner pod and job pod template, summed as the
+	// scheduler sums them. The key storage bounds the volumes that are made for the pod.
+	// +optional
+	MaxResources corev1.ResourceList `json:"maxResources,omitempty"`
+
+	// PriorityClasses are those that a set may name. If unset, a ScaleSet may name any, and a claim or composite none.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	PriorityClasses []string `json:"priorityClasses,omitempty"`
+
+	// RuntimeClasses are those that a set may name. If unset, a ScaleSet may name any, and a claim or composite none.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	RuntimeClasses []string `json:"runtimeClasses,omitempty"`
+
+	// RegistrationSharePercent is the most that the sets of one namespace may use of GitHub's limit on
+	// runner registrations, which is 1,500 in 5 minutes for each URL. Further runners wait.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	RegistrationSharePercent int32 `json:"registrationSharePercent,omitempty"`
 
 	// ForbidAdoption refuses to take over anything that already exists on GitHub.
 	// +optional

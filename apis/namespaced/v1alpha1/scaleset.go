@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -91,6 +92,29 @@ type ChildVersion struct {
 	Generation int64 `json:"generation"`
 }
 
+// A RunnerSummary is what a provider config's limits look at in a set's runner pods and job pods.
+type RunnerSummary struct {
+	// Images are those that the set names, and its class does not.
+	// +optional
+	// +listType=atomic
+	Images []string `json:"images,omitempty"`
+	// PriorityClasses are those that the set names, and its class does not.
+	// +optional
+	// +listType=atomic
+	PriorityClasses []string `json:"priorityClasses,omitempty"`
+	// RuntimeClasses are those that the set names, and its class does not.
+	// +optional
+	// +listType=atomic
+	RuntimeClasses []string `json:"runtimeClasses,omitempty"`
+	// Resources are the most that one pod has of each resource, as a request or as a limit.
+	// +optional
+	Resources corev1.ResourceList `json:"resources,omitempty"`
+	// Unbounded are the resources whose limit the set has lifted. A "*" stands for a resource claim.
+	// +optional
+	// +listType=atomic
+	Unbounded []corev1.ResourceName `json:"unbounded,omitempty"`
+}
+
 // ScaleSetObservation is what the provider knows of the scale set. Runner counts are on the RunnerSet.
 type ScaleSetObservation struct {
 	// ID is GitHub's id for the scale set.
@@ -133,6 +157,24 @@ type ScaleSetObservation struct {
 	// ContainerMode is the container mode that new runners get.
 	// +optional
 	ContainerMode ContainerModeType `json:"containerMode,omitempty"`
+	// RunnerClassName is the class that new runners are made from.
+	// +optional
+	RunnerClassName string `json:"runnerClassName,omitempty"`
+	// RunnerClassGeneration is the generation of that class's spec that they are made from.
+	// +optional
+	RunnerClassGeneration int64 `json:"runnerClassGeneration,omitempty"`
+	// PodSecurity is the strictest of the levels that the set, its class and its namespace ask of new runners.
+	// +optional
+	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
+	// Runner sums up new runners, so that a tighter limit also binds a set whose present spec is refused.
+	// +optional
+	Runner *RunnerSummary `json:"runner,omitempty"`
+	// MinRunners is the minimum in force outside schedules.
+	// +optional
+	MinRunners *int32 `json:"minRunners,omitempty"`
+	// MaxRunners is the maximum in force outside schedules, which may be the provider config's. It is absent if there is none.
+	// +optional
+	MaxRunners *int32 `json:"maxRunners,omitempty"`
 	// ListenerVersion is the Listener as the provider last wrote it. A Listener with another spec is not obeyed.
 	// +optional
 	ListenerVersion ChildVersion `json:"listenerVersion,omitzero"`
@@ -179,7 +221,9 @@ type ScaleSetStatus struct {
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type="string",JSONPath=".metadata.annotations.crossplane\\.io/external-name"
 // +kubebuilder:printcolumn:name="RUNS-ON",type="string",JSONPath=".status.atProvider.name"
 // +kubebuilder:printcolumn:name="REASON",type="string",JSONPath=".status.atProvider.reason"
-// +kubebuilder:printcolumn:name="MAX",type="integer",JSONPath=".spec.forProvider.maxRunners"
+// +kubebuilder:printcolumn:name="CLASS",type="string",JSONPath=".status.atProvider.runnerClassName"
+// +kubebuilder:printcolumn:name="MIN",type="integer",JSONPath=".status.atProvider.minRunners"
+// +kubebuilder:printcolumn:name="MAX",type="integer",JSONPath=".status.atProvider.maxRunners"
 // +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 // +kubebuilder:printcolumn:name="URL",type="string",JSONPath=".status.atProvider.url",priority=1
 // +kubebuilder:printcolumn:name="GROUP",type="string",JSONPath=".status.atProvider.runnerGroup",priority=1

@@ -134,6 +134,12 @@ func (s *ScaleSet) Ref() v1alpha1.ScaleSetRef {
 	return v1alpha1.ScaleSetRef{Namespace: s.Object.GetNamespace(), Name: s.Object.GetName(), UID: s.Object.GetUID()}
 }
 
+// Composed reports whether s stands for a claim or a composite, whose author may not be allowed to create pods.
+func (s *ScaleSet) Composed() bool {
+	name := s.Object.GetName()
+	return strings.HasSuffix(name, ".claim") || strings.HasSuffix(name, ".composite")
+}
+
 // Base is the start of the names of s's children.
 func (s *ScaleSet) Base() names.Base {
 	return names.For(s.Object.GetNamespace(), s.Object.GetName(), s.RunnerNamespace)

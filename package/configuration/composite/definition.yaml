@@ -270,7 +270,7 @@ spec:
                   rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
               maxRunners:
                 description: |-
-                  MaxRunners caps the total, busy and idle. Unset means no cap; 0 takes no jobs.
+                  MaxRunners caps the total, busy and idle. Unset means the provider config's limit, or no cap; 0 takes no jobs.
                   Lowering it never ends a running job. A job that is queued while it is 0 may need a re-run.
                 format: int32
                 maximum: 2147483647
@@ -501,6 +501,15 @@ spec:
                   labels. At most 50.
                 maxProperties: 50
                 type: object
+              podSecurity:
+                description: |-
+                  PodSecurity is the Pod Security Standard that the runners must meet: Privileged, Baseline or Restricted.
+                  The strictest of this, the class's and the namespace's applies. Under Restricted, jobs cannot use sudo.
+                enum:
+                - Privileged
+                - Baseline
+                - Restricted
+                type: string
               providerConfigRef:
                 description: |-
                   ProviderConfigRef names the provider config to use. Defaults to the ClusterProviderConfig
@@ -668,6 +677,16 @@ spec:
                       500m or memory: 2Gi.'
                     type: object
                 type: object
+              runnerClassName:
+                description: |-
+                  RunnerClassName names the RunnerClass that the runners are made from. Settings here win over the class's.
+                  Defaults to the provider config's defaultRunnerClassName. Changing it replaces idle runners.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'runnerClassName must be a name from kubectl get runnerclasses:
+                    lower-case letters, digits, hyphens and dots'
+                  rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
               runnerGroup:
                 description: |-
                   RunnerGroup is the name of an existing runner group. Defaults to GitHub's default group.

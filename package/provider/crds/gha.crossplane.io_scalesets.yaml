@@ -34,7 +34,13 @@ spec:
     - jsonPath: .status.atProvider.reason
       name: REASON
       type: string
-    - jsonPath: .spec.forProvider.maxRunners
+    - jsonPath: .status.atProvider.runnerClassName
+      name: CLASS
+      type: string
+    - jsonPath: .status.atProvider.minRunners
+      name: MIN
+      type: integer
+    - jsonPath: .status.atProvider.maxRunners
       name: MAX
       type: integer
     - jsonPath: .metadata.creationTimestamp
@@ -242,7 +248,7 @@ spec:
                       type:
                         description: |-
                           Type is None (the template as written), DinD (a privileged Docker sidecar), Kubernetes
-                          (job containers as pods that share a volume) or KubernetesNoVolume. Defaults to None.
+                          (job containers as pods that share a volume) or KubernetesNoVolume. Defaults to the class's, or None.
                         enum:
                         - None
                         - DinD
@@ -360,7 +366,7 @@ spec:
                       rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
                   maxRunners:
                     description: |-
-                      MaxRunners caps the total, busy and idle. Unset means no cap; 0 takes no jobs.
+                      MaxRunners caps the total, busy and idle. Unset means the provider config's limit, or no cap; 0 takes no jobs.
                       Lowering it never ends a running job. A job that is queued while it is 0 may need a re-run.
                     format: int32
                     maximum: 2147483647
@@ -385,6 +391,15 @@ spec:
                     - message: 'name must not start or end with white space: remove
                         it'
                       rule: self == self.trim()
+                  podSecurity:
+                    description: |-
+                      PodSecurity is the Pod Security Standard that the runners must meet: Privileged, Baseline or Restricted.
+                      The strictest of this, the class's and the namespace's applies. Under Restricted, jobs cannot use sudo.
+                    enum:
+                    - Privileged
+                    - Baseline
+                    - Restricted
+                    type: string
                   resourceMeta:
                     description: ResourceMeta adds labels and annotations to the children.
                       They inherit none from the ScaleSet.
@@ -589,6 +604,16 @@ spec:
                             type: object
                         type: object
                     type: object
+                  runnerClassName:
+                    description: |-
+                      RunnerClassName names the RunnerClass that the runners are made from. Settings here win over the class's.
+                      Defaults to the provider config's defaultRunnerClassName. Changing it replaces idle runners.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'runnerClassName must be a name from kubectl get runnerclasses:
+                        lower-case letters, digits, hyphens and dots'
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
                   runnerGroup:
                     description: |-
                       RunnerGroup is the name of an existing runner group. Defaults to GitHub's default group.
@@ -983,15 +1008,37 @@ spec:
                     - generation
                     - uid
                     type: object
+                  maxRunners:
+                    description: MaxRunners is the maximum in force outside schedules,
+                      which may be the provider config's. It is absent if there is
+                      none.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   message:
                     description: Message explains the reason and says what to do.
                     type: string
+                  minRunners:
+                    description: MinRunners is the minimum in force outside schedules.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   name:
                     description: Name is the scale set's name on GitHub.
                     type: string
                   ownership:
                     description: Ownership is Created or Adopted if this object manages
                       the scale set, else Pending, Conflict or Observed.
+                    type: string
+                  podSecurity:
+                    description: PodSecurity is the strictest of the levels that the
+                      set, its class and its namespace ask of new runners.
+                    enum:
+                    - Privileged
+                    - Baseline
+                    - Restricted
                     type: string
                   providerConfigRef:
                     description: ProviderConfigRef is the config through which the
@@ -1021,6 +1068,61 @@ spec:
                     maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
+                  runner:
+                    description: Runner sums up new runners, so that a tighter limit
+                      also binds a set whose present spec is refused.
+                    properties:
+                      images:
+                        description: Images are those that the set names, and its
+                          class does not.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      priorityClasses:
+                        description: PriorityClasses are those that the set names,
+                          and its class does not.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      resources:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 64
+                          pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
+                          x-kubernetes-int-or-string: true
+                        description: Resources are the most that one pod has of each
+                          resource, as a request or as a limit.
+                        type: object
+                      runtimeClasses:
+                        description: RuntimeClasses are those that the set names,
+                          and its class does not.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      unbounded:
+                        description: Unbounded are the resources whose limit the set
+                          has lifted. A "*" stands for a resource claim.
+                        items:
+                          description: ResourceName is the name identifying various
+                            resources in a ResourceList.
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  runnerClassGeneration:
+                    description: RunnerClassGeneration is the generation of that class's
+                      spec that they are made from.
+                    format: int64
+                    type: integer
+                  runnerClassName:
+                    description: RunnerClassName is the class that new runners are
+                      made from.
+                    type: string
                   runnerGroup:
                     description: RunnerGroup is the name of its group on GitHub.
                     type: string

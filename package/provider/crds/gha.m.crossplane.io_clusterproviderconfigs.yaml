@@ -233,6 +233,15 @@ spec:
                 required:
                 - secretRef
                 type: object
+              defaultRunnerClassName:
+                description: DefaultRunnerClassName names the RunnerClass of every
+                  set that names none.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'defaultRunnerClassName must be a name from kubectl get
+                    runnerclasses: lower-case letters, digits, hyphens and dots'
+                  rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
               limits:
                 description: Limits confine the users of this config.
                 properties:
@@ -253,6 +262,38 @@ spec:
                     description: ForbidAdoption refuses to take over anything that
                       already exists on GitHub.
                     type: boolean
+                  images:
+                    description: |-
+                      Images are those that a set may name for a container of its own or of its class, such as ghcr.io/acme/*.
+                      A "*" stands for any text, and an entry without a tag allows every tag. A class's own images are not bound.
+                    items:
+                      maxLength: 512
+                      pattern: ^[-_.:/@*A-Za-z0-9]+$
+                      type: string
+                    maxItems: 200
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  maxResources:
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      maxLength: 64
+                      pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
+                      x-kubernetes-int-or-string: true
+                    description: |-
+                      MaxResources bounds the requests and the limits of each runner pod and job pod template, summed as the
+                      scheduler sums them. The key storage bounds the volumes that are made for the pod.
+                    type: object
+                  maxRunners:
+                    description: |-
+                      MaxRunners bounds each set's minRunners and maxRunners, those of its schedules too.
+                      It is also the maximum of a set that names none.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
                   namespaces:
                     description: |-
                       Namespaces may use this config. A "*" in an entry stands for any text.
@@ -262,14 +303,46 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: set
+                  priorityClasses:
+                    description: PriorityClasses are those that a set may name. If
+                      unset, a ScaleSet may name any, and a claim or composite none.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  registrationSharePercent:
+                    description: |-
+                      RegistrationSharePercent is the most that the sets of one namespace may use of GitHub's limit on
+                      runner registrations, which is 1,500 in 5 minutes for each URL. Further runners wait.
+                    format: int32
+                    maximum: 100
+                    minimum: 1
+                    type: integer
                   requireNamespacePrefix:
                     description: |-
                       RequireNamespacePrefix requires each name and label to be the namespace, or to start with
                       the namespace and a hyphen. Whoever shares a label gets its jobs.
                     type: boolean
+                  runnerClasses:
+                    description: RunnerClasses may be used. With this limit a set
+                      must have a class, its own or the default one.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
                   runnerGroups:
                     description: RunnerGroups may be used, by name. List Default to
                       allow the default group.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  runtimeClasses:
+                    description: RuntimeClasses are those that a set may name. If
+                      unset, a ScaleSet may name any, and a claim or composite none.
                     items:
                       type: string
                     minItems: 1

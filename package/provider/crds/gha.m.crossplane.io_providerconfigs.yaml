@@ -229,6 +229,15 @@ spec:
                 required:
                 - secretRef
                 type: object
+              defaultRunnerClassName:
+                description: DefaultRunnerClassName names the RunnerClass of every
+                  set that names none.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'defaultRunnerClassName must be a name from kubectl get
+                    runnerclasses: lower-case letters, digits, hyphens and dots'
+                  rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
               proxy:
                 description: |-
                   Proxy routes every call to GitHub, and is passed to runners. Without it no proxy is used,

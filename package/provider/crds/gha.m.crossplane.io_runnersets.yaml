@@ -107,7 +107,7 @@ spec:
                   rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
               maxRunners:
                 description: |-
-                  MaxRunners caps the total, busy and idle. Unset means no cap; 0 takes no jobs.
+                  MaxRunners caps the total, busy and idle. Unset means the provider config's limit, or no cap; 0 takes no jobs.
                   Lowering it never ends a running job. A job that is queued while it is 0 may need a re-run.
                 format: int32
                 maximum: 2147483647

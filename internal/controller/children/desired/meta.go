@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -26,8 +25,7 @@ func (b builder) forListener(specific v1alpha1.Metadata) v1alpha1.Metadata {
 // A team that writes a claim or composite may not read the credential. Yet one annotation can have a Secret copied to
 // another namespace, and one label can put a pod behind a Service. So the config's owner chooses the keys.
 func (b builder) listenerDefaults() v1alpha1.Metadata {
-	name := b.Set.Object.GetName()
-	if !strings.HasSuffix(name, ".claim") && !strings.HasSuffix(name, ".composite") {
+	if !b.Set.Composed() {
 		return b.meta.All
 	}
 	allowed := func(all map[string]string) map[string]string {
