@@ -11,6 +11,8 @@ const (
 	TypeGitHubSynced xpv2.ConditionType = "GitHubSynced"
 	// TypeChildrenSynced is true if the ScaleSet's children are as its spec says.
 	TypeChildrenSynced xpv2.ConditionType = "ChildrenSynced"
+	// TypeRunnerVersionExpiring is present, and true, from 30 days before GitHub stops accepting the runners' version.
+	TypeRunnerVersionExpiring xpv2.ConditionType = "RunnerVersionExpiring"
 	// TypeReconciling is present while the spec is not known to work, and may yet. Flux and Helm wait on it.
 	TypeReconciling xpv2.ConditionType = "Reconciling"
 	// TypeStalled is present while only an edit can make the spec work. Flux and Helm fail on it.
@@ -79,4 +81,7 @@ const (
 	ReasonRunnerVersionRejected xpv2.ConditionReason = "RunnerVersionRejected"
 	ReasonBusyMarkRefused       xpv2.ConditionReason = "BusyMarkRefused"
 	ReasonJobsNotDelivered      xpv2.ConditionReason = "JobsNotDelivered"
+	ReasonRolloutFailed         xpv2.ConditionReason = "RolloutFailed"
+	ReasonRunnerVersionExpiring xpv2.ConditionReason = "RunnerVersionExpiring"
+	ReasonRunnerVersionExpired  xpv2.ConditionReason = "RunnerVersionExpired"
 )

@@ -90,7 +90,7 @@ type Statistics struct {
 	IdleRunners int32 `json:"idleRunners"`
 }
 
-// A JobEvent says that a runner started or completed its job. Only a start describes the job.
+// A JobEvent says that a runner started or completed its job.
 type JobEvent struct {
 	// Runner is the name of the runner and its pod.
 	Runner string `json:"runner"`
@@ -112,6 +112,21 @@ type JobEvent struct {
 	// RunID is GitHub's id for the workflow run.
 	// +optional
 	RunID int64 `json:"runId,omitempty"`
+	// Result is how the job ended, such as succeeded, failed or canceled.
+	// +optional
+	Result string `json:"result,omitempty"`
+	// StartedAt is when the runner took the job.
+	// +optional
+	StartedAt metav1.Time `json:"startedAt,omitzero"`
+	// QueueMillis is the time from the job's queueing until its start. github.com does not tell it.
+	// +optional
+	QueueMillis int64 `json:"queueMillis,omitempty"`
+	// StartupMillis is the time from the job's assignment to the scale set until its start.
+	// +optional
+	StartupMillis int64 `json:"startupMillis,omitempty"`
+	// DurationMillis is the time from the job's start until its end.
+	// +optional
+	DurationMillis int64 `json:"durationMillis,omitempty"`
 }
 
 // ListenerReport is the part of a Listener's status that the poll loop writes.
@@ -129,6 +144,10 @@ type ListenerReport struct {
 	// +optional
 	// +listType=atomic
 	Jobs []JobEvent `json:"jobs,omitempty"`
+	// WaitingJobs are the first 100 jobs that wait for a runner. They are written only together with another change.
+	// +optional
+	// +listType=atomic
+	WaitingJobs []WaitingJob `json:"waitingJobs,omitempty"`
 	// OfferedJobs are request ids that GitHub offered and that will be acquired when there is room.
 	// +optional
 	// +listType=atomic

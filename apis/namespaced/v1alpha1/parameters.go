@@ -70,9 +70,36 @@ type CommonParameters struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Template *runtime.RawExtension `json:"template,omitempty"`
 
+	// Rollout says how runners are replaced after a change of the template or the class.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
+
+	// RerunLostJobs re-runs a job whose pod was evicted, preempted or deleted, or whose node was lost, once its
+	// workflow run has ended. It is off unless present, and needs allowReruns in the provider config.
+	// +optional
+	RerunLostJobs *RerunLostJobs `json:"rerunLostJobs,omitempty"`
+
 	// ResourceMeta adds labels and annotations to the children. They inherit none from the ScaleSet.
 	// +optional
 	ResourceMeta *ResourceMeta `json:"resourceMeta,omitempty"`
+}
+
+// A RolloutStrategy is a way to replace runners.
+// +kubebuilder:validation:Enum=Verified;Immediate
+type RolloutStrategy string
+
+// The roll-out strategies.
+const (
+	RolloutVerified  RolloutStrategy = "Verified"
+	RolloutImmediate RolloutStrategy = "Immediate"
+)
+
+// Rollout says how runners are replaced after a change of the template or the class.
+type Rollout struct {
+	// Strategy is Verified (the default) or Immediate. Under Verified, jobs keep starting on the last good template
+	// until a runner of the new one has connected. Immediate gives up the old template at once, as a security fix needs.
+	// +optional
+	Strategy RolloutStrategy `json:"strategy,omitempty"`
 }
 
 // Scaling decides how many runners there are: the assigned jobs plus the spare runners, up to the maximum.

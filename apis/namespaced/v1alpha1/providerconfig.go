@@ -127,6 +127,10 @@ type ProviderConfigSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="defaultRunnerClassName must be a name from kubectl get runnerclasses: lower-case letters, digits, hyphens and dots"
 	DefaultRunnerClassName string `json:"defaultRunnerClassName,omitempty"`
 
+	// AllowReruns lets sets use rerunLostJobs. The credential then needs write access to Actions in their repositories.
+	// +optional
+	AllowReruns bool `json:"allowReruns,omitempty"`
+
 	// AllowedRoleRules bound containerMode.extraRoleRules. Unset allows none.
 	// +optional
 	// +listType=atomic

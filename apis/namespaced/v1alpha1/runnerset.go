@@ -106,6 +106,20 @@ type RunnerSetStatus struct {
 	// LastFailure is the latest runner that failed before it took a job.
 	// +optional
 	LastFailure *RunnerFailure `json:"lastFailure,omitempty"`
+	// Runs are up to 100 workflow runs with jobs that wait or run here. They are written only together with
+	// another change, such as one of the counts. GitHub does not tell of jobs beyond maxRunners.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	Runs []ActiveRun `json:"runs,omitempty"`
+	// LostJobs are up to 50 jobs of the last week that lost their runner or job pod, oldest first.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	LostJobs []LostJob `json:"lostJobs,omitempty"`
+	// RunnerVersion is the version of the runner program, if it is known.
+	// +optional
+	RunnerVersion *RunnerVersion `json:"runnerVersion,omitempty"`
 	// ReservedNames lets the provider find a registration that a crash left without a Secret.
 	// +optional
 	// +listType=atomic

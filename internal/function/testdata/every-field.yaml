@@ -10,6 +10,8 @@ spec:
   spareRunnersPercent: 20
   schedules: &schedules
     - {name: office, days: [Monday], start: "08:00", end: "18:00", timeZone: Europe/Berlin, minRunners: 2, maxRunners: 3}
+  rollout: {strategy: Immediate}
+  rerunLostJobs: {maxAttempts: 2, outOfMemory: true}
   maxIdleAge: 1h
   startupTimeout: 5m
   drainTimeout: 2h
@@ -50,6 +52,8 @@ forProvider:
   maxRunners: 9
   spareRunnersPercent: 20
   schedules: *schedules
+  rollout: {strategy: Immediate}
+  rerunLostJobs: {maxAttempts: 2, outOfMemory: true}
   maxIdleAge: 1h
   startupTimeout: 5m
   drainTimeout: 2h

@@ -530,6 +530,23 @@ spec:
                 required:
                 - name
                 type: object
+              rerunLostJobs:
+                description: |-
+                  RerunLostJobs re-runs a job whose pod was evicted, preempted or deleted, or whose node was lost, once its
+                  workflow run has ended. It is off unless present, and needs allowReruns in the provider config.
+                properties:
+                  maxAttempts:
+                    description: MaxAttempts is how often a workflow run may be re-run.
+                      Re-runs by people count too. Defaults to 1.
+                    format: int32
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  outOfMemory:
+                    description: OutOfMemory also re-runs a job that ran out of memory,
+                      which it will probably do again.
+                    type: boolean
+                type: object
               resourceMeta:
                 description: ResourceMeta adds labels and annotations to the runners'
                   objects. They inherit none from this one.
@@ -676,6 +693,19 @@ spec:
                     description: 'Requests are reserved on the node, such as cpu:
                       500m or memory: 2Gi.'
                     type: object
+                type: object
+              rollout:
+                description: Rollout says how runners are replaced after a change
+                  of the template or the class.
+                properties:
+                  strategy:
+                    description: |-
+                      Strategy is Verified (the default) or Immediate. Under Verified, jobs keep starting on the last good template
+                      until a runner of the new one has connected. Immediate gives up the old template at once, as a security fix needs.
+                    enum:
+                    - Verified
+                    - Immediate
+                    type: string
                 type: object
               runnerClassName:
                 description: |-

@@ -387,19 +387,33 @@ spec:
                 description: Jobs are the latest job events, oldest first.
                 items:
                   description: A JobEvent says that a runner started or completed
-                    its job. Only a start describes the job.
+                    its job.
                   properties:
                     completed:
                       description: Completed is true once the job has ended.
                       type: boolean
+                    durationMillis:
+                      description: DurationMillis is the time from the job's start
+                        until its end.
+                      format: int64
+                      type: integer
                     jobId:
                       description: JobID is GitHub's id for the job.
                       type: string
                     jobName:
                       description: JobName is the job's display name.
                       type: string
+                    queueMillis:
+                      description: QueueMillis is the time from the job's queueing
+                        until its start. github.com does not tell it.
+                      format: int64
+                      type: integer
                     repository:
                       description: Repository is the job's repository, as owner/name.
+                      type: string
+                    result:
+                      description: Result is how the job ended, such as succeeded,
+                        failed or canceled.
                       type: string
                     runId:
                       description: RunID is GitHub's id for the workflow run.
@@ -408,6 +422,16 @@ spec:
                     runner:
                       description: Runner is the name of the runner and its pod.
                       type: string
+                    startedAt:
+                      description: StartedAt is when the runner took the job.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    startupMillis:
+                      description: StartupMillis is the time from the job's assignment
+                        to the scale set until its start.
+                      format: int64
+                      type: integer
                     workflowRef:
                       description: WorkflowRef is the workflow's file and Git ref.
                       type: string
@@ -437,19 +461,33 @@ spec:
                       description: Jobs are the latest job events, oldest first.
                       items:
                         description: A JobEvent says that a runner started or completed
-                          its job. Only a start describes the job.
+                          its job.
                         properties:
                           completed:
                             description: Completed is true once the job has ended.
                             type: boolean
+                          durationMillis:
+                            description: DurationMillis is the time from the job's
+                              start until its end.
+                            format: int64
+                            type: integer
                           jobId:
                             description: JobID is GitHub's id for the job.
                             type: string
                           jobName:
                             description: JobName is the job's display name.
                             type: string
+                          queueMillis:
+                            description: QueueMillis is the time from the job's queueing
+                              until its start. github.com does not tell it.
+                            format: int64
+                            type: integer
                           repository:
                             description: Repository is the job's repository, as owner/name.
+                            type: string
+                          result:
+                            description: Result is how the job ended, such as succeeded,
+                              failed or canceled.
                             type: string
                           runId:
                             description: RunID is GitHub's id for the workflow run.
@@ -459,6 +497,16 @@ spec:
                             description: Runner is the name of the runner and its
                               pod.
                             type: string
+                          startedAt:
+                            description: StartedAt is when the runner took the job.
+                            format: date-time
+                            pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                            type: string
+                          startupMillis:
+                            description: StartupMillis is the time from the job's
+                              assignment to the scale set until its start.
+                            format: int64
+                            type: integer
                           workflowRef:
                             description: WorkflowRef is the workflow's file and Git
                               ref.
@@ -547,6 +595,28 @@ spec:
                       - runningJobs
                       - scaleSetId
                       type: object
+                    waitingJobs:
+                      description: WaitingJobs are the first 100 jobs that wait for
+                        a runner. They are written only together with another change.
+                      items:
+                        description: A WaitingJob is a job that GitHub has given to
+                          the scale set, and that no runner has taken yet.
+                        properties:
+                          jobId:
+                            description: JobID is GitHub's id for the job.
+                            type: string
+                          repository:
+                            description: Repository is the job's repository, as owner/name.
+                            type: string
+                          runId:
+                            description: RunID is GitHub's id for the workflow run.
+                            format: int64
+                            type: integer
+                        required:
+                        - jobId
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                   type: object
                 description: Retiring has a report for each retiring scale set, by
                   its id.
@@ -618,6 +688,28 @@ spec:
                 - runningJobs
                 - scaleSetId
                 type: object
+              waitingJobs:
+                description: WaitingJobs are the first 100 jobs that wait for a runner.
+                  They are written only together with another change.
+                items:
+                  description: A WaitingJob is a job that GitHub has given to the
+                    scale set, and that no runner has taken yet.
+                  properties:
+                    jobId:
+                      description: JobID is GitHub's id for the job.
+                      type: string
+                    repository:
+                      description: Repository is the job's repository, as owner/name.
+                      type: string
+                    runId:
+                      description: RunID is GitHub's id for the workflow run.
+                      format: int64
+                      type: integer
+                  required:
+                  - jobId
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -71,6 +71,10 @@ spec:
                 description: AllowHTTP permits an http:// URL, over which the credential
                   travels in clear text.
                 type: boolean
+              allowReruns:
+                description: AllowReruns lets sets use rerunLostJobs. The credential
+                  then needs write access to Actions in their repositories.
+                type: boolean
               allowedListenerKeys:
                 description: |-
                   AllowedListenerKeys are the label and annotation keys that resourceMeta.all of a claim or composite may put on

@@ -416,6 +416,83 @@ spec:
                 - runner
                 - time
                 type: object
+              lostJobs:
+                description: LostJobs are up to 50 jobs of the last week that lost
+                  their runner or job pod, oldest first.
+                items:
+                  description: A LostJob is a job that ended because its runner or
+                    its job pod did.
+                  properties:
+                    cause:
+                      description: Cause is OutOfMemory, Evicted, Preempted, NodeLost,
+                        Deleted or Crashed.
+                      type: string
+                    jobName:
+                      description: JobName is the job's display name.
+                      type: string
+                    jobPod:
+                      description: JobPod is the pod that was lost, if that was a
+                        job pod of a Kubernetes mode and not the runner's own.
+                      type: string
+                    message:
+                      description: Message is what Kubernetes said of the pod's end.
+                      type: string
+                    node:
+                      description: Node is where the lost pod ran.
+                      type: string
+                    repository:
+                      description: Repository is the job's repository, as owner/name.
+                      type: string
+                    rerun:
+                      description: Rerun is how far the job's re-run has come. It
+                        is absent if the set did not have rerunLostJobs.
+                      properties:
+                        attempt:
+                          description: Attempt is the number of the run's attempt
+                            that was asked for.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        message:
+                          description: Message explains the state.
+                          type: string
+                        requestedAt:
+                          description: RequestedAt is when it was last asked for.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        state:
+                          description: State is Waiting, Requesting, Started, Skipped
+                            or Failed.
+                          type: string
+                      required:
+                      - state
+                      type: object
+                    runId:
+                      description: RunID is GitHub's id for the workflow run. It is
+                        absent until GitHub has said which job the runner had.
+                      format: int64
+                      type: integer
+                    runner:
+                      description: Runner is the name of the runner and its pod.
+                      type: string
+                    time:
+                      description: Time is when the pod was lost.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    workflowRef:
+                      description: WorkflowRef is the workflow's file and Git ref.
+                      type: string
+                  required:
+                  - cause
+                  - runner
+                  - time
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
               maxRunners:
                 description: MaxRunners is the maximum in force now. It is absent
                   if there is none.
@@ -466,6 +543,66 @@ spec:
                   - from
                   - series
                   - to
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
+              runnerVersion:
+                description: RunnerVersion is the version of the runner program, if
+                  it is known.
+                properties:
+                  expiresAt:
+                    description: ExpiresAt is when GitHub stops accepting the version.
+                      It is absent if GitHub names no date.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  image:
+                    description: Image is the image that has this version.
+                    type: string
+                  seenAt:
+                    description: SeenAt is when GitHub reported the version of a runner.
+                      It is absent if the version is the image's tag.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  version:
+                    description: Version is as in 2.337.0.
+                    type: string
+                required:
+                - image
+                - version
+                type: object
+              runs:
+                description: |-
+                  Runs are up to 100 workflow runs with jobs that wait or run here. They are written only together with
+                  another change, such as one of the counts. GitHub does not tell of jobs beyond maxRunners.
+                items:
+                  description: An ActiveRun is a workflow run that has jobs in this
+                    set.
+                  properties:
+                    repository:
+                      description: Repository is the run's repository, as owner/name.
+                      type: string
+                    runId:
+                      description: RunID is GitHub's id for the workflow run.
+                      format: int64
+                      type: integer
+                    running:
+                      description: Running is the number of its jobs that run here.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
+                    waiting:
+                      description: Waiting is the number of its jobs that GitHub has
+                        given to this set, and that no runner has taken yet.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
+                  required:
+                  - runId
                   type: object
                 maxItems: 100
                 type: array
