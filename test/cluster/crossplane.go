@@ -57,6 +57,9 @@ func (c *Cluster) startCrossplane(ctx context.Context) error {
 		"--xpkg-cache-dir="+c.file("xpkg"),
 		"--metrics-port=0",
 		"--health-probe-port=0",
+		// A test edits a composite faster than a person would. After 100 events Crossplane would look at it only
+		// twice a minute. The real node in test/e2e keeps that default.
+		"--circuit-breaker-burst=10000",
 	)
 	if err != nil {
 		return err

@@ -17,8 +17,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-gha/provider-gha/internal/kube/backoff"
 )
 
 // Read returns the objects in YAML files, or in all YAML files beneath
@@ -116,7 +117,7 @@ func (c *Cluster) put(ctx context.Context, o client.Object) error {
 	if !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	return backoff.OnConflict(func() error {
 		stored := o.DeepCopyObject().(client.Object)
 		if err := c.Client.Get(ctx, client.ObjectKeyFromObject(o), stored); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"regexp"
@@ -13,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/util/retry"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -25,6 +26,12 @@ import (
 // Timeout bounds a wait. It is no speed goal, and leaves room for a busy machine.
 const Timeout = 3 * time.Minute
 
+// conflictRetries outlasts the status writes of a set under load.
+const conflictRetries = 100
+
+// parallelTests is far above Go's default, the number of cores, because tests that share an Env mostly wait.
+const parallelTests = "12"
+
 // Without a logger, controller-runtime prints a stack trace when a test first serves a webhook.
 func init() { ctrllog.SetLogger(klog.Background()) }
 
@@ -34,8 +41,12 @@ func init() { ctrllog.SetLogger(klog.Background()) }
 //
 //	func TestMain(m *testing.M) { os.Exit(harness.Main(m, &env, harness.Options{})) }
 func Main(m *testing.M, env **Env, o Options) (code int) {
-	var err error
-	if *env, err = Start(context.Background(), o); err == nil {
+	// The command line is parsed later, so -parallel overrides this.
+	err := flag.Set("test.parallel", parallelTests)
+	if err == nil {
+		*env, err = Start(context.Background(), o)
+	}
+	if err == nil {
 		code = m.Run()
 		err = (*env).Stop()
 	}
@@ -167,15 +178,19 @@ func (h *Test) Get(o client.Object) {
 // Update refreshes o, lets edit change it and writes it, again after a conflict.
 func (h *Test) Update(o client.Object, edit func()) {
 	h.t.Helper()
-	backoff := retry.DefaultRetry
-	backoff.Steps = 100
-	h.Must(retry.RetryOnConflict(backoff, func() error {
+	write := func() error {
 		if err := h.Refresh(h.t.Context(), o); err != nil {
 			return err
 		}
 		edit()
 		return h.Client.Update(h.t.Context(), o)
-	}))
+	}
+	err := write()
+	for retries := 0; apierrors.IsConflict(err) && retries < conflictRetries; retries++ {
+		time.Sleep(10 * time.Millisecond)
+		err = write()
+	}
+	h.Must(err)
 }
 
 // Delete deletes o, and does not wait.

@@ -3,7 +3,6 @@
 package integration
 
 import (
-	"flag"
 	"os"
 	"testing"
 
@@ -18,9 +17,5 @@ var env *harness.Env
 var shortWaits = []string{"--runner-grace=3s", "--resync-interval=2s", "--poll=5s", "--github-timeout=5s", "--github-cleanup-timeout=15s"}
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait, so far more can run at once than there are cores. -parallel overrides this.
-	if err := flag.Set("test.parallel", "12"); err != nil {
-		panic(err)
-	}
 	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: shortWaits}}))
 }
