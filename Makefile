@@ -24,10 +24,21 @@ lint: ## Run go vet and golangci-lint
 check-diff: ## Fail if generated files or go.mod are out of date
 	@tools/unchanged-by sh -c '$(MAKE) generate && go mod tidy'
 
-# Go's test cache cannot see that a test builds the provider, and would pass a change that it never ran.
+# These suites drive the built provider, or check manifests and schemas. The provider has the race detector and they
+# do not, since it would only slow the stand-ins, which have tests of their own. The longest come first.
+SUITES := chaos integration examples upgrade configuration manifests schemas
+SUITE_PACKAGES := $(SUITES:%=./test/%)
+RACE_PROVIDER := bin/test/provider-race
+
+# Go's test cache cannot see that a test runs the provider, and would pass a change that it never ran.
+# `make lint` runs go vet. Here it would analyse every dependency again.
+GO_TEST := PROVIDER_GHA_BINARY='$(or $(PROVIDER_GHA_BINARY),$(RACE_PROVIDER))' go test -count 1 -vet=off -timeout 40m
+
 test: ## Run unit and integration tests, with the race detector
 	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform github-act-runner prometheus external-secrets-source monitoring-crds >/dev/null
-	go test -race -count 1 -timeout 40m ./...
+	go build -race -buildvcs=false -ldflags=-w -o $(RACE_PROVIDER) ./cmd/provider
+	$(GO_TEST) -race $$(go list ./... | grep -vxF "$$(go list $(SUITE_PACKAGES))")
+	CGO_ENABLED=0 $(GO_TEST) -p 3 $(SUITE_PACKAGES)
 
 reviewable: generate lint test ## What to run before a pull request
 

@@ -68,7 +68,7 @@ var providerBinary = sync.OnceValues(func() (string, error) {
 	if raceEnabled() {
 		out, race, cgo = out+"-race", "-race", "CGO_ENABLED=1"
 	}
-	cmd := exec.Command("go", "build", race, "-buildvcs=false", "-o", out, "./cmd/provider")
+	cmd := exec.Command("go", "build", race, "-buildvcs=false", "-ldflags=-w", "-o", out, "./cmd/provider")
 	cmd.Dir, cmd.Env = root, append(os.Environ(), cgo)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot build the provider: %w\n%s", err, bytes.TrimSpace(output))
