@@ -1,5 +1,5 @@
 # Health checks for claims and composites, as a patch for a Flux Kustomization. Flux 2.5 or later reads them.
-# ScaleSets, RunnerGroups and provider configs need none.
+# ScaleSets, RunnerGroups, RunnerClasses and provider configs need none.
 #
 #   kubectl -n flux-system patch kustomizations.kustomize.toolkit.fluxcd.io NAME --type merge --patch-file cluster/flux/health.yaml
 spec:
@@ -13,7 +13,8 @@ spec:
         c.type == 'Ready' && c.?observedGeneration.orValue(0) == metadata.generation)
       failed: >-
         status.reason in
-        ['InvalidSpec', 'InvalidTemplate', 'NotAllowed', 'ScopeChanged', 'ImportMismatch', 'LabelsNotSupported']
+        ['InvalidSpec', 'InvalidTemplate', 'InvalidRunnerClass', 'NotAllowed', 'ScopeChanged', 'ImportMismatch',
+        'LabelsNotSupported']
       current: &ready >-
         ['Ready', 'Synced'].all(t, status.conditions.exists(c, c.type == t && c.status == 'True'))
     # A claim has no `failed`: just after the edit that cures a fault, it still shows that fault.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,13 +19,15 @@ import (
 
 const maxNamespaceLength = 63
 
+// AdmitsNamespace reports whether a namespace matches any of the patterns. An empty list admits all.
+func AdmitsNamespace(patterns []string, namespace string) bool {
+	matches := func(pattern string) bool { return matchesText(pattern, namespace) }
+	return len(patterns) == 0 || slices.ContainsFunc(patterns, matches)
+}
+
 // CheckNamespace refuses a namespace that may not use the config.
 func (c *Config) CheckNamespace(namespace string) error {
-	matches := func(pattern string) bool {
-		ok, _ := path.Match(pattern, namespace) // A malformed pattern matches nothing.
-		return ok
-	}
-	if len(c.Limits.Namespaces) == 0 || slices.ContainsFunc(c.Limits.Namespaces, matches) {
+	if AdmitsNamespace(c.Limits.Namespaces, namespace) {
 		return nil
 	}
 	return fault.New(v1alpha1.ReasonNotAllowed, "namespace %q may not use %s: "+
@@ -41,7 +42,8 @@ func (c *Config) CheckGroup(name string) error {
 		return nil
 	}
 	return fault.New(v1alpha1.ReasonNotAllowed,
-		"runner group %q is not in limits.runnerGroups of %s: use one of %q", name, c.Ref, allowed)
+		"runner group %q is not in limits.runnerGroups of %s: use one of %q, or ask that config's owner to add it",
+		name, c.Ref, allowed)
 }
 
 // CheckContainerMode refuses a container mode that the config does not allow.
@@ -51,7 +53,7 @@ func (c *Config) CheckContainerMode(mode v1alpha1.ContainerModeType) error {
 		return nil
 	}
 	return fault.New(v1alpha1.ReasonNotAllowed, "container mode %s is not in limits.containerModes of %s: "+
-		"set containerMode.type to one of %v", mode, c.Ref, c.Limits.ContainerModes)
+		"set containerMode.type to one of %v, or ask that config's owner to add it", mode, c.Ref, c.Limits.ContainerModes)
 }
 
 // CheckPrefix refuses names and labels that do not start with the namespace, if the config requires that.

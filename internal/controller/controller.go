@@ -4,10 +4,13 @@ package controller
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
@@ -25,12 +28,14 @@ import (
 	"github.com/provider-gha/provider-gha/internal/controller/ownership"
 	"github.com/provider-gha/provider-gha/internal/controller/providerconfig"
 	"github.com/provider-gha/provider-gha/internal/controller/restored"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerclass"
 	"github.com/provider-gha/provider-gha/internal/controller/runnergroup"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
 	"github.com/provider-gha/provider-gha/internal/controller/scaleset"
 	"github.com/provider-gha/provider-gha/internal/controller/unreadable"
 	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/kube/policy"
 	"github.com/provider-gha/provider-gha/internal/kube/rights"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/podspec/fieldcheck"
@@ -59,18 +64,22 @@ type Options struct {
 // Setup adds every controller to mgr, which must use CacheOptions.
 func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	configs := config.NewResolver(mgr.GetCache(), mgr.GetAPIReader(), clock.RealClock{})
-	connector := credential.Connector{Configs: configs, Pool: o.Pool}
+	connector := credential.Connector{Configs: configs, Pool: o.Pool, Classes: mgr.GetClient()}
 	usages := config.NewUsages(mgr.GetClient(), o.Pod.Namespace)
 	// This recorder is deprecated, but Crossplane grants only the core group's events.
 	recorder := event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-gha"))
 	gate := rights.NewGate(mgr.GetClient(), o.Logger)
 	cleanup := ownership.Deadline{Timeout: o.CleanupTimeout, Clock: clock.RealClock{}}
+	policies, err := watchPolicies(mgr, o.Logger)
+	if err != nil {
+		return fmt.Errorf("cannot watch namespaces and quotas: %w", err)
+	}
 	admitter := &children.Admitter{
-		Kube: mgr.GetClient(), Live: mgr.GetAPIReader(), Configs: configs, Rights: gate,
+		Kube: mgr.GetClient(), Live: mgr.GetAPIReader(), Configs: configs, Rights: gate, Namespaces: policies,
 		Fields: fieldcheck.New(mgr.GetClient(), clock.RealClock{}), ProviderNamespace: o.Pod.Namespace,
 	}
 
-	err := providerconfig.Setup(ctx, mgr, queue(2), []providerconfig.User{
+	err = providerconfig.Setup(ctx, mgr, queue(2), []providerconfig.User{
 		{Object: &v1alpha1.ScaleSet{}, List: &v1alpha1.ScaleSetList{}},
 		{Object: &cluster.ScaleSet{}, List: &cluster.ScaleSetList{}},
 		{Object: &v1alpha1.RunnerGroup{}, List: &v1alpha1.RunnerGroupList{}},
@@ -80,9 +89,12 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		return err
 	}
 	err = children.Setup(ctx, mgr, queue(childWorkers), gate, children.Options{
-		Admitter: admitter, Metrics: o.Metrics, Cleanup: cleanup, Resync: o.PollInterval,
+		Admitter: admitter, Policies: policies, Metrics: o.Metrics, Cleanup: cleanup, Resync: o.PollInterval,
 	})
 	if err != nil {
+		return err
+	}
+	if err := runnerclass.Setup(mgr, queue(2), admitter); err != nil {
 		return err
 	}
 	err = scaleset.Setup(ctx, mgr, queue(o.MaxConcurrentReconciles), scaleset.Options{
@@ -112,7 +124,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	})
 	gate.OnOpen(func(ctx context.Context) error {
 		return runnerset.Setup(ctx, mgr, runnerset.Options{
-			Controller: queue(childWorkers), Connector: connector, Metrics: o.Metrics, Recorder: recorder,
+			Controller: queue(childWorkers), Connector: connector, Policies: policies, Metrics: o.Metrics, Recorder: recorder,
 			Log: o.Logger, Timing: o.Timing, CleanupTimeout: o.CleanupTimeout, Lapsed: o.Lapsed,
 		})
 	})
@@ -120,8 +132,21 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	reporter := unreadable.Reporter{Cache: mgr.GetCache(), Recorder: recorder, Log: o.Logger, Kinds: []client.Object{
 		&v1alpha1.ScaleSet{}, &cluster.ScaleSet{}, &v1alpha1.RunnerGroup{}, &cluster.RunnerGroup{},
 		&v1alpha1.Listener{}, &v1alpha1.RunnerSet{}, &v1alpha1.ProviderConfig{}, &v1alpha1.ClusterProviderConfig{},
+		&v1alpha1.RunnerClass{},
 	}}
 	return errors.Join(mgr.Add(reporter), mgr.Add(gate))
+}
+
+func watchPolicies(mgr ctrl.Manager, log logging.Logger) (*policy.Watcher, error) {
+	kube, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	watcher, err := policy.NewWatcher(kube, log)
+	if err != nil {
+		return nil, err
+	}
+	return watcher, mgr.Add(watcher)
 }
 
 // childWorkers is enough, because these controllers never wait for GitHub while they reconcile.

@@ -3,12 +3,20 @@ package podspec
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 )
+
+// addJobContainer makes a job pod template list the job's own container, which its pods have in any case.
+func addJobContainer(pod *corev1.PodSpec) {
+	const name = "$job"
+	if find(pod.Containers, name) == nil {
+		pod.Containers = append(pod.Containers, corev1.Container{Name: name})
+	}
+}
 
 // HookTemplate returns what the hooks merge into job pods, for the ConfigMap that a set's old and new runners share.
 // It is "" for nothing. Render must have accepted r.
@@ -99,16 +107,4 @@ func (r Runner) inheritedScheduling() jsonObject {
 }
 
 // writtenSpec returns a template's spec as the user wrote it, with any fields that our types lack.
-func writtenSpec(template *runtime.RawExtension) jsonObject {
-	if template == nil {
-		return nil
-	}
-	return specOf(parseObject(template.Raw))
-}
-
-func hasAnyKey(object jsonObject, keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool {
-		_, ok := object[key]
-		return ok
-	})
-}
+func writtenSpec(template *runtime.RawExtension) jsonObject { return specOf(parseTemplate(template)) }

@@ -73,6 +73,8 @@ type Runner struct {
 	Mode     v1alpha1.ContainerMode
 	// Protect extends the protection of busy runners to their job pods.
 	Protect bool
+	// Security applies to the runner's own pod. Its SecureJobPod does the same for Mode's job pod template.
+	Security Security
 
 	Network github.Network
 	// NetworkDigest changes with Network, so that idle runners are replaced.
@@ -116,6 +118,13 @@ func (r Runner) Render() (Rendered, error) {
 		if len(unknown) > 0 {
 			return Rendered{}, fault.New(v1alpha1.ReasonInvalidTemplate, "%v; see also its %v", err, unknown[0].problems[0])
 		}
+		return Rendered{}, err
+	}
+	cause := templatePath
+	if r.Mode.Type == v1alpha1.ContainerModeDinD {
+		cause = modePath + ".type DinD"
+	}
+	if err := r.Security.secure(cause, &t); err != nil {
 		return Rendered{}, err
 	}
 	data, err := r.marshal(&t, unknownInPod)

@@ -1,7 +1,6 @@
 package podspec
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -17,27 +16,6 @@ import (
 // A cluster can be newer than the k8s.io/api that the provider is built with. A field in a pod's spec that our
 // types lack is therefore either new or misspelt, and only the API server can tell which (see package fieldcheck).
 // Pods are built with our types, and such fields are then copied over from the JSON that the user wrote.
-
-// A jsonObject is decoded JSON for which there is no Go type. Its numbers stay as they were written.
-type jsonObject = map[string]any
-
-// parseObject decodes JSON that is known to be an object, or null.
-func parseObject(data []byte) (object jsonObject) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&object) // Each caller has already decoded or encoded data with a Go type.
-	return object
-}
-
-func toObject[T corev1.PodTemplateSpec | corev1.Pod](typed *T) jsonObject {
-	data, _ := json.Marshal(typed) // These types always marshal.
-	return parseObject(data)
-}
-
-func specOf(template jsonObject) jsonObject {
-	spec, _ := template["spec"].(jsonObject)
-	return spec
-}
 
 // UnknownFields is a pod template, or a part of one, with fields that our types lack.
 type UnknownFields struct {

@@ -2,7 +2,6 @@ package v1alpha1
 
 import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -90,29 +89,6 @@ type ChildVersion struct {
 	UID types.UID `json:"uid"`
 	// Generation is the child's generation, which rises with each edit of its spec.
 	Generation int64 `json:"generation"`
-}
-
-// A RunnerSummary is what a provider config's limits look at in a set's runner pods and job pods.
-type RunnerSummary struct {
-	// Images are those that the set names, and its class does not.
-	// +optional
-	// +listType=atomic
-	Images []string `json:"images,omitempty"`
-	// PriorityClasses are those that the set names, and its class does not.
-	// +optional
-	// +listType=atomic
-	PriorityClasses []string `json:"priorityClasses,omitempty"`
-	// RuntimeClasses are those that the set names, and its class does not.
-	// +optional
-	// +listType=atomic
-	RuntimeClasses []string `json:"runtimeClasses,omitempty"`
-	// Resources are the most that one pod has of each resource, as a request or as a limit.
-	// +optional
-	Resources corev1.ResourceList `json:"resources,omitempty"`
-	// Unbounded are the resources whose limit the set has lifted. A "*" stands for a resource claim.
-	// +optional
-	// +listType=atomic
-	Unbounded []corev1.ResourceName `json:"unbounded,omitempty"`
 }
 
 // ScaleSetObservation is what the provider knows of the scale set. Runner counts are on the RunnerSet.

@@ -16,12 +16,18 @@ import (
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
 	"github.com/provider-gha/provider-gha/internal/podspec/fieldcheck"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
 // Rights reports which right the provider lacks to run jobs, or nil.
 type Rights interface {
 	Err(ctx context.Context) error
+}
+
+// Namespaces returns a namespace, or nil if there is none of that name. What it returns may be a moment old.
+type Namespaces interface {
+	Namespace(ctx context.Context, name string) (*corev1.Namespace, error)
 }
 
 // An Admitter finds all that is wrong with a ScaleSet's spec, before anything changes on GitHub or in the cluster.
@@ -31,6 +37,7 @@ type Admitter struct {
 	Configs    *config.Resolver
 	Rights     Rights
 	Fields     *fieldcheck.Checker
+	Namespaces Namespaces
 	// ProviderNamespace is where the listener of a cluster-scoped ScaleSet goes by default.
 	ProviderNamespace string
 }
@@ -86,9 +93,15 @@ func (a *Admitter) WantedScope(ctx context.Context, s *view.ScaleSet) github.Sco
 
 // Admit checks the rest of the spec, and returns the children that it calls for.
 func (a *Admitter) Admit(ctx context.Context, s *view.ScaleSet, target *Target) (*desired.Children, error) {
-	wanted, err := desired.Build(desired.Input{
-		Set: s, Config: target.Config, Scope: target.Settings.Scope, ProviderNamespace: a.ProviderNamespace,
-	})
+	in := desired.Input{Set: s, Config: target.Config, Scope: target.Settings.Scope, ProviderNamespace: a.ProviderNamespace}
+	var err error
+	if in.Class, err = a.class(ctx, s, target.Config); err != nil {
+		return nil, err
+	}
+	if in.Namespace, err = a.Namespaces.Namespace(ctx, s.RunnerNamespace); err != nil {
+		return nil, err
+	}
+	wanted, err := desired.Build(in)
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +119,32 @@ func (a *Admitter) Admit(ctx context.Context, s *view.ScaleSet, target *Target) 
 	if err := a.Fields.Check(ctx, s.RunnerNamespace, wanted.UnknownFields); err != nil {
 		return nil, err
 	}
+	if err := a.checkReferences(ctx, s); err != nil {
+		return nil, err
+	}
 	wanted.RunnerSet.OwnerReferences = append(wanted.RunnerSet.OwnerReferences, owner)
 	return wanted, a.checkListenerNamespace(ctx, s, wanted.Listener)
+}
+
+// class returns the class that the spec calls for, or nil.
+func (a *Admitter) class(ctx context.Context, s *view.ScaleSet, cfg *config.Config) (*desired.Class, error) {
+	rc, err := class.Wanted(ctx, a.Kube, s, cfg)
+	if rc == nil {
+		return nil, err
+	}
+	return a.AdmitClass(ctx, rc)
+}
+
+// AdmitClass finds what is wrong with a class by itself.
+func (a *Admitter) AdmitClass(ctx context.Context, rc *v1alpha1.RunnerClass) (*desired.Class, error) {
+	read, err := desired.ReadClass(rc)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Fields.Check(ctx, a.ProviderNamespace, read.UnknownFields); err != nil {
+		return nil, desired.ClassFault(rc, err)
+	}
+	return read, nil
 }
 
 // checkNewLabels keeps namespace "team" from taking a label whose prefix belongs to namespace "team-a".
@@ -131,7 +168,7 @@ func (a *Admitter) namespaceOwner(ctx context.Context, s *view.ScaleSet) (metav1
 	if err != nil {
 		return metav1.OwnerReference{}, err
 	}
-	// Namespaces are not cached, so the reference is reused to spare an idle set the read.
+	// A new reference needs the UID as it is now. One that exists is reused, to spare an idle set the read.
 	if rs != nil && rs.DeletionTimestamp == nil {
 		for _, owner := range rs.OwnerReferences {
 			if owner.Kind == "Namespace" && owner.Name == rs.Namespace {

@@ -123,8 +123,9 @@ func (f *fixture) restart() {
 	f.options = Options{
 		Admitter: &Admitter{
 			Kube: f.kube.Provider, Live: f.kube, Rights: f.rights, ProviderNamespace: "system",
-			Configs: config.NewResolver(f.kube.Provider, f.kube, f.clock),
-			Fields:  fieldcheck.New(f.kube.Provider, f.clock),
+			Namespaces: kubetest.Namespaces{Reader: f.kube},
+			Configs:    config.NewResolver(f.kube.Provider, f.kube, f.clock),
+			Fields:     fieldcheck.New(f.kube.Provider, f.clock),
 		},
 		Metrics: metrics.NewCollector(),
 		Cleanup: ownership.Deadline{Timeout: cleanupTimeout, Clock: f.clock},

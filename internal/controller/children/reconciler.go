@@ -19,6 +19,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
 	"github.com/provider-gha/provider-gha/internal/kube/backoff"
 	"github.com/provider-gha/provider-gha/internal/kube/object"
+	"github.com/provider-gha/provider-gha/internal/kube/policy"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
@@ -29,6 +30,7 @@ var retry = backoff.Policy{First: 200 * time.Millisecond, Max: 10 * time.Second}
 // Options configure the controller.
 type Options struct {
 	Admitter *Admitter
+	Policies *policy.Watcher
 	Metrics  *metrics.Collector
 	Cleanup  ownership.Deadline
 	// Resync is how often a set's children are built again, because nothing watches the Secrets of its config.
@@ -135,6 +137,7 @@ func (r *reconciler) report(ctx context.Context, stored, s *view.ScaleSet, m *me
 		return err
 	}
 	recordVersions(s, have)
+	r.recordBounds(ctx, s, have.runnerSet)
 	summarise(s, have, r.Admitter.Rights.Err(ctx) != nil)
 
 	ready := s.Status.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue

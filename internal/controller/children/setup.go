@@ -19,16 +19,27 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
+	"github.com/provider-gha/provider-gha/internal/kube/policy"
 	"github.com/provider-gha/provider-gha/internal/kube/rights"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
+
+// indexes are those of ScaleSets.
+var indexes = map[string]client.IndexerFunc{
+	view.UIDIndex:             view.IndexUID,
+	view.RunnerNamespaceIndex: view.IndexRunnerNamespace,
+	class.UserIndex:           class.IndexUsers,
+}
 
 // Setup adds the controller. It watches most kinds of children only once the gate has found the rights to do so.
 func Setup(ctx context.Context, mgr ctrl.Manager, queue controller.Options, gate *rights.Gate, o Options) error {
 	b := ctrl.NewControllerManagedBy(mgr).Named("children").WithOptions(queue)
 	for _, scaleSet := range view.Kinds() {
-		if err := mgr.GetFieldIndexer().IndexField(ctx, scaleSet, view.UIDIndex, view.IndexUID); err != nil {
-			return fmt.Errorf("cannot index ScaleSets: %w", err)
+		for name, index := range indexes {
+			if err := mgr.GetFieldIndexer().IndexField(ctx, scaleSet, name, index); err != nil {
+				return fmt.Errorf("cannot index ScaleSets: %w", err)
+			}
 		}
 		b.Watches(scaleSet, &handler.EnqueueRequestForObject{})
 	}
@@ -38,6 +49,15 @@ func Setup(ctx context.Context, mgr ctrl.Manager, queue controller.Options, gate
 	for _, pc := range []client.Object{&v1alpha1.ProviderConfig{}, &v1alpha1.ClusterProviderConfig{}} {
 		b.Watches(pc, users, builder.WithPredicates(predicate.GenerationChangedPredicate{}))
 	}
+	classUsers := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, rc client.Object) []reconcile.Request {
+		return requests(ctx, mgr.GetClient(), class.UsersOf(rc.GetName()))
+	})
+	b.Watches(&v1alpha1.RunnerClass{}, classUsers, builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+	b.WatchesRawSource(o.Policies.Namespaces(func(ctx context.Context, namespace string, q policy.Queue) {
+		for _, request := range requests(ctx, mgr.GetClient(), view.WithRunnersIn(namespace)) {
+			q.Add(request)
+		}
+	}))
 	c, err := b.Build(NewReconciler(mgr.GetClient(), mgr.GetAPIReader(), o))
 	if err != nil {
 		return err

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/config"
+	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/object"
+	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
@@ -83,7 +87,7 @@ func (r *reconciler) carryOut(ctx context.Context, s *view.ScaleSet, p plan, rs 
 	// A new RunnerSet must come first, because its UID goes into what runners need.
 	isNew := rs == nil
 	if isNew {
-		if rs, err = r.applyRunnerSet(ctx, s, p.wanted.RunnerSet); err != nil {
+		if rs, err = r.applyRunnerSet(ctx, s, p.wanted); err != nil {
 			return err
 		}
 	}
@@ -94,7 +98,7 @@ func (r *reconciler) carryOut(ctx context.Context, s *view.ScaleSet, p plan, rs 
 		}
 	}
 	if !isNew {
-		if _, err := r.applyRunnerSet(ctx, s, p.wanted.RunnerSet); err != nil {
+		if _, err := r.applyRunnerSet(ctx, s, p.wanted); err != nil {
 			return err
 		}
 	}
@@ -109,8 +113,9 @@ func (r *reconciler) carryOut(ctx context.Context, s *view.ScaleSet, p plan, rs 
 
 // applyRunnerSet records the new spec only once it is stored. Until then the old one is obeyed, also after a restart.
 func (r *reconciler) applyRunnerSet(
-	ctx context.Context, s *view.ScaleSet, want *v1alpha1.RunnerSet,
+	ctx context.Context, s *view.ScaleSet, wanted *desired.Children,
 ) (*v1alpha1.RunnerSet, error) {
+	want := wanted.RunnerSet
 	applied, err := r.applier.Apply(ctx, want)
 	if err != nil {
 		return nil, err
@@ -120,7 +125,7 @@ func (r *reconciler) applyRunnerSet(
 		return stored, notAsWritten(stored)
 	}
 	trust.RecordRunnerSet(s, stored)
-	s.Observed.ContainerMode = s.ContainerMode()
+	wanted.Profile.Record(s.Observed)
 	return stored, nil
 }
 
@@ -166,4 +171,18 @@ func recordVersions(s *view.ScaleSet, have existing) {
 			trust.RecordListener(s, l)
 		}
 	}
+}
+
+// recordBounds shows the minimum and maximum in force. The config's limit binds them even while the spec is refused.
+func (r *reconciler) recordBounds(ctx context.Context, s *view.ScaleSet, rs *v1alpha1.RunnerSet) {
+	if rs == nil || !trust.RunnerSet(s, rs) {
+		return
+	}
+	// A config that cannot be read is reported when the spec is admitted.
+	cfg, _ := r.Admitter.Configs.Resolve(ctx, config.RefIn(s.Object.GetNamespace(), s.Observed.ProviderConfigRef))
+	if cfg == nil {
+		return
+	}
+	bounds := scaling.Capped(rs.Spec.Scaling, cfg.Limits.MaxRunners)
+	s.Observed.MinRunners, s.Observed.MaxRunners = new(ptr.Deref(bounds.MinRunners, 0)), bounds.MaxRunners
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/provider-gha/provider-gha/internal/controller/listener/poll"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/backoff"
+	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
+	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
@@ -101,7 +103,7 @@ func (s *reconcileState) listen(ctx context.Context) error {
 	case e.spec.Mode == v1alpha1.ListenerDedicated:
 		return s.runDedicated(ctx, owner, access)
 	}
-	return s.runEmbedded(ctx)
+	return s.runEmbedded(ctx, access)
 }
 
 // verifySpec copies the Listener's spec to the entry if the ScaleSet wrote it. After an edit by anyone else the
@@ -143,12 +145,19 @@ func (s *reconcileState) halt(ctx context.Context, reason error) error {
 	return reason
 }
 
-func (s *reconcileState) runEmbedded(ctx context.Context) error {
+// specInForce returns the verified spec, with no more runners than the provider config allows now.
+func (s *reconcileState) specInForce(access *credential.Access) v1alpha1.ListenerSpec {
+	spec := *s.entry.spec
+	spec.Scaling = scaling.Capped(spec.Scaling, access.Config.Limits.MaxRunners)
+	return spec
+}
+
+func (s *reconcileState) runEmbedded(ctx context.Context, access *credential.Access) error {
 	if err := s.deleteDedicated(ctx); err != nil {
 		return err
 	}
 	verified := *s.listener
-	verified.Spec = *s.entry.spec
+	verified.Spec = s.specInForce(access)
 	s.registry.runLoop(s.entry, poll.Input{Listener: &verified, GitHub: s.entry.github})
 	return whyNotListening(s.listener.Status.Session, v1alpha1.ListenerEmbedded)
 }

@@ -13,7 +13,9 @@ import (
 type access struct {
 	github GitHub
 	scope  github.Scope
-	err    error
+	// maxRunners is the config's limit, or nil.
+	maxRunners *int32
+	err        error
 }
 
 // revoked reports whether the config's limits no longer admit the set. Its credential is then good only for cleaning up.
@@ -37,6 +39,6 @@ func connectThrough(connector credential.Connector) connectFunc {
 		if lent == nil {
 			return access{err: err}
 		}
-		return access{github: lent.Client, scope: lent.Settings.Scope, err: err}
+		return access{github: lent.Client, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err}
 	}
 }

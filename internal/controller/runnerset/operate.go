@@ -102,7 +102,7 @@ func (c *reconcileState) fleetInput(access access, listener *v1alpha1.Listener) 
 	if s := c.set.spec; s != nil {
 		in.ScaleSetID, in.TemplateHash = s.ScaleSetID, s.Pods.Hash
 		in.StartupTimeout, in.MaxIdleAge = s.StartupTimeout.Or(defaultStartupTimeout), s.MaxIdleAge.Or(0)
-		in.Bounds = scaling.At(s.Scaling, c.now)
+		in.Bounds = scaling.At(scaling.Capped(s.Scaling, access.maxRunners), c.now)
 		c.wakeAt(scaling.NextChange(s.Scaling, c.now))
 	}
 	return in, halt

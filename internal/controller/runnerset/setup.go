@@ -11,7 +11,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	corev1 "k8s.io/api/core/v1"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,6 +22,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
+	"github.com/provider-gha/provider-gha/internal/kube/policy"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
@@ -36,6 +36,7 @@ const runnerIndex = "runner-set"
 type Options struct {
 	Controller controller.Options
 	Connector  credential.Connector
+	Policies   *policy.Watcher
 	Metrics    *metrics.Collector
 	Recorder   event.Recorder
 	Log        logging.Logger
@@ -74,10 +75,6 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	if err != nil {
 		return err
 	}
-	kube, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return fmt.Errorf("cannot watch namespaces and quotas: %w", err)
-	}
 	r := &reconciler{
 		Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(), workflows: workflows,
 		connect: connectThrough(o.Connector), trustsRunnerSet: trust.RunnerSet, trustsListener: trust.Listener,
@@ -93,7 +90,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		Watches(&v1alpha1.Listener{}, everyState(r.seeListener)).
 		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(r.setsOfAccount)).
 		WatchesRawSource(keepQueue).
-		WatchesRawSource(r.policySource(ctx, kube))
+		WatchesRawSource(o.Policies.Namespaces(r.seePolicy)).
+		WatchesRawSource(o.Policies.Quotas(r.seePolicy))
 	for _, kind := range []client.Object{&corev1.Pod{}, &corev1.Secret{}} {
 		if err := mgr.GetFieldIndexer().IndexField(ctx, kind, runnerIndex, byLabel(v1alpha1.LabelRunnerSet)); err != nil {
 			return fmt.Errorf("cannot index runners: %w", err)
@@ -148,5 +146,14 @@ func (r *reconciler) seeListener(o client.Object, _ bool, q queue) {
 	if s := r.find(key); s != nil {
 		s.inbox.add(watchEvent{object: l, at: time.Now()})
 		q.Add(reconcile.Request{NamespacedName: key})
+	}
+}
+
+// seePolicy tells each set of a namespace that its labels or quotas have changed, so that an idle set need not keep
+// asking whether its pods would be accepted.
+func (r *reconciler) seePolicy(_ context.Context, namespace string, q queue) {
+	for _, s := range r.setsIn(namespace) {
+		s.policyVersion.Add(1)
+		s.replan(q)
 	}
 }

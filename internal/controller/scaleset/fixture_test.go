@@ -41,6 +41,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
+	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
 	"github.com/provider-gha/provider-gha/internal/podspec/fieldcheck"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -124,7 +125,7 @@ func (f *fixture) restart() {
 		Options: controller.Options{Logger: logging.NewNopLogger(), Features: features, PollInterval: pollInterval},
 		Poll:    pollInterval,
 		Admitter: &children.Admitter{
-			Kube: f.kube, Live: f.kube, Configs: configs, Rights: allRights{},
+			Kube: f.kube, Live: f.kube, Configs: configs, Rights: allRights{}, Namespaces: kubetest.Namespaces{Reader: f.kube},
 			Fields: fieldcheck.New(f.kube, f.clock), ProviderNamespace: "system",
 		},
 		Credentials: credential.Connector{Configs: configs, Pool: github.NewPool(github.Options{Clock: f.clock})},

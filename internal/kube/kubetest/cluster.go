@@ -54,7 +54,8 @@ func NewCluster(indexes ...Index) *Cluster {
 		apis.AddToScheme, appsv1.AddToScheme, corev1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme)
 	utilruntime.Must(groups.AddToScheme(scheme))
 	b := fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(newTracker(scheme)).WithReturnManagedFields().
-		WithStatusSubresource(&v1alpha1.ScaleSet{}, &cluster.ScaleSet{}, &v1alpha1.Listener{}, &v1alpha1.RunnerSet{}).
+		WithStatusSubresource(&v1alpha1.ScaleSet{}, &cluster.ScaleSet{}, &v1alpha1.Listener{}, &v1alpha1.RunnerSet{},
+			&v1alpha1.RunnerClass{}).
 		WithInterceptorFuncs(interceptor.Funcs{Delete: deleteIfSameUID})
 	for _, index := range indexes {
 		b.WithIndex(index.Object, index.Name, index.Extract)
@@ -171,4 +172,16 @@ func deleteIfSameUID(ctx context.Context, c client.WithWatch, o client.Object, o
 		return Conflict()
 	}
 	return c.Delete(ctx, o, options...)
+}
+
+// Namespaces reads namespaces for code that would get them from a policy.Watcher.
+type Namespaces struct{ client.Reader }
+
+// Namespace returns a namespace, or nil if there is none of that name.
+func (n Namespaces) Namespace(ctx context.Context, name string) (*corev1.Namespace, error) {
+	ns := &corev1.Namespace{}
+	if err := n.Get(ctx, client.ObjectKey{Name: name}, ns); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return ns, nil
 }

@@ -17,6 +17,7 @@ import (
 var needsEdit = []xpv2.ConditionReason{
 	v1alpha1.ReasonInvalidSpec,
 	v1alpha1.ReasonInvalidTemplate,
+	v1alpha1.ReasonInvalidRunnerClass,
 	v1alpha1.ReasonNotAllowed,
 	v1alpha1.ReasonScopeChanged,
 	v1alpha1.ReasonImportMismatch,

@@ -4,9 +4,13 @@ package credential
 import (
 	"context"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/config"
+	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
@@ -21,6 +25,8 @@ type Access struct {
 type Connector struct {
 	Configs *config.Resolver
 	Pool    *github.Pool
+	// Classes reads RunnerClasses from the cache.
+	Classes client.Reader
 }
 
 // Connect returns access as s last applied it, so that a spec which is refused stops nothing. Access
@@ -31,7 +37,10 @@ func (c Connector) Connect(ctx context.Context, s *view.ScaleSet) (*Access, erro
 	if err != nil {
 		return nil, err
 	}
-	return a, checkLimits(a.Config, s)
+	if err := checkLimits(a.Config, s); err != nil {
+		return a, err
+	}
+	return a, c.checkRunners(ctx, a.Config, s)
 }
 
 // checkLimits holds what s has in force, which may differ from its spec, to the config's limits.
@@ -46,6 +55,27 @@ func checkLimits(cfg *config.Config, s *view.ScaleSet) error {
 		return err
 	}
 	return cfg.CheckPrefix(s.RunnerNamespace, append([]string{s.Observed.Name}, s.Observed.Labels...)...)
+}
+
+// checkRunners does the same for what the runners of s are made from. A tenant could otherwise keep them as they are
+// for good, with an edit that is refused.
+func (c Connector) checkRunners(ctx context.Context, cfg *config.Config, s *view.ScaleSet) error {
+	hasRunnerSet := s.Observed.RunnerSetRevision != ""
+	if !hasRunnerSet {
+		return nil
+	}
+	if err := class.CheckInForce(ctx, c.Classes, s, cfg); err != nil {
+		return err
+	}
+	if s.Observed.Runner != nil {
+		return cfg.CheckRunner(*s.Observed.Runner, s.Composed())
+	}
+	// Release 25c8779 recorded no summary. One is added as soon as the spec is accepted.
+	if cfg.LimitsRunners() {
+		return fault.New(v1alpha1.ReasonNotAllowed, "the runners come from a spec that has not been checked against "+
+			"the limits of %s: correct what keeps the ScaleSet from being Synced", cfg.Ref)
+	}
+	return nil
 }
 
 // ConnectOrphan returns access for a RunnerSet whose ScaleSet is gone. Its spec cannot be verified, so

@@ -6,6 +6,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -39,6 +40,7 @@ func newFixture(t *testing.T, limits v1alpha1.Limits) fixture {
 	f.Connector = credential.Connector{
 		Configs: config.NewResolver(f.kube, f.kube, f.clock),
 		Pool:    github.NewPool(github.Options{Clock: f.clock}),
+		Classes: f.kube,
 	}
 	f.secret = &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "github"},
@@ -94,6 +96,47 @@ func TestASetOutsideTheLimitsGetsAnErrorAndAccessForCleaningUp(t *testing.T) {
 		access, err := newFixture(t, limits).Connect(t.Context(), registered(org))
 		kubetest.Fault(t, err, v1alpha1.ReasonNotAllowed, saying)
 		kubetest.Equal(t, true, access != nil)
+	}
+}
+
+func TestRunnersInForceAreHeldToTighterLimits(t *testing.T) {
+	summary := &v1alpha1.RunnerSummary{
+		Images:    []v1alpha1.Setting{{Field: "image", Value: "alpine"}},
+		Resources: []v1alpha1.ResourceUse{{Name: corev1.ResourceCPU, Amount: new(resource.MustParse("4"))}},
+	}
+	twoCPUs := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("2")}
+	for name, tc := range map[string]struct {
+		limits  v1alpha1.Limits
+		class   string
+		summary *v1alpha1.RunnerSummary
+		saying  string
+	}{
+		"Within":          {v1alpha1.Limits{Images: []string{"alpine"}, RunnerClasses: []string{"gone"}}, "gone", summary, ""},
+		"Image":           {v1alpha1.Limits{Images: []string{"debian"}}, "", summary, "limits.images"},
+		"Resources":       {v1alpha1.Limits{MaxResources: twoCPUs}, "", summary, "limits.maxResources"},
+		"UnlistedClass":   {v1alpha1.Limits{RunnerClasses: []string{"small"}}, "gone", summary, "limits.runnerClasses"},
+		"NoClass":         {v1alpha1.Limits{RunnerClasses: []string{"small"}}, "", summary, "requires a class"},
+		"ShutOutOfClass":  {v1alpha1.Limits{}, "gpu", summary, `not for namespace "team"`},
+		"Upgraded":        {v1alpha1.Limits{}, "", nil, ""},
+		"UpgradedUnknown": {v1alpha1.Limits{MaxResources: twoCPUs}, "", nil, "has not been checked"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, s := newFixture(t, tc.limits), registered(org)
+			gpu := &v1alpha1.RunnerClass{ObjectMeta: metav1.ObjectMeta{Name: "gpu"}}
+			gpu.Spec.Namespaces = []string{"research"}
+			kubetest.Must(t, f.kube.Create(t.Context(), gpu))
+			_, err := f.Connect(t.Context(), s)
+			kubetest.Must(t, err) // Nothing is in force before there is a RunnerSet.
+
+			s.Observed.RunnerSetRevision, s.Observed.RunnerClassName, s.Observed.Runner = "digest", tc.class, tc.summary
+			access, err := f.Connect(t.Context(), s)
+			kubetest.Equal(t, true, access != nil)
+			if tc.saying == "" {
+				kubetest.Must(t, err)
+			} else {
+				kubetest.Fault(t, err, v1alpha1.ReasonNotAllowed, tc.saying)
+			}
+		})
 	}
 }
 

@@ -2,6 +2,7 @@
 package scaling
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,6 +56,25 @@ func At(s v1alpha1.Scaling, now time.Time) Bounds {
 	}
 	b.Min = min(b.Min, b.Max)
 	return b
+}
+
+// Capped returns s with no bound above the limit, which is also the maximum if s has none. A nil limit changes nothing.
+func Capped(s v1alpha1.Scaling, limit *int32) v1alpha1.Scaling {
+	if limit == nil {
+		return s
+	}
+	capped := func(bound *int32) *int32 {
+		if bound != nil && *bound > *limit {
+			return limit
+		}
+		return bound
+	}
+	s.MinRunners, s.MaxRunners = capped(s.MinRunners), cmp.Or(capped(s.MaxRunners), limit)
+	s.Schedules = slices.Clone(s.Schedules)
+	for i, w := range s.Schedules {
+		s.Schedules[i].MinRunners, s.Schedules[i].MaxRunners = capped(w.MinRunners), capped(w.MaxRunners)
+	}
+	return s
 }
 
 // NextChange returns when the bounds could next change, or the zero time if they never do.

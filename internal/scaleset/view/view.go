@@ -115,6 +115,17 @@ func IndexUID(o client.Object) []string { return []string{string(o.GetUID())} }
 // WithUID selects the ScaleSet with this UID.
 func WithUID(uid string) client.ListOption { return client.MatchingFields{UIDIndex: uid} }
 
+// RunnerNamespaceIndex is the cache index that WithRunnersIn uses.
+const RunnerNamespaceIndex = "runner-namespace"
+
+// IndexRunnerNamespace fills RunnerNamespaceIndex.
+func IndexRunnerNamespace(o client.Object) []string { return []string{Of(o).RunnerNamespace} }
+
+// WithRunnersIn selects the ScaleSets whose runners are in a namespace.
+func WithRunnersIn(namespace string) client.ListOption {
+	return client.MatchingFields{RunnerNamespaceIndex: namespace}
+}
+
 // List returns the ScaleSets of both scopes that match the options.
 func List(ctx context.Context, kube client.Reader, options ...client.ListOption) ([]*ScaleSet, error) {
 	var out []*ScaleSet
@@ -171,14 +182,6 @@ func (s *ScaleSet) Labels() []string {
 // HasLabel reports whether labels include label. Like GitHub, it ignores case.
 func HasLabel(labels []string, label string) bool {
 	return slices.ContainsFunc(labels, func(have string) bool { return strings.EqualFold(have, label) })
-}
-
-// ContainerMode is the wanted container mode.
-func (s *ScaleSet) ContainerMode() v1alpha1.ContainerModeType {
-	if s.Spec.ContainerMode == nil {
-		return v1alpha1.ContainerModeNone
-	}
-	return cmp.Or(s.Spec.ContainerMode.Type, v1alpha1.ContainerModeNone)
 }
 
 // Owner returns a reference to s that neither controls nor blocks.

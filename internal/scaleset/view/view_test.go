@@ -69,12 +69,11 @@ func TestAViewWritesIntoItsObjectAndACopyDoesNot(t *testing.T) {
 
 func TestUnsetFieldsHaveTheirDefaults(t *testing.T) {
 	for spec, want := range map[string][]string{
-		``:                  {"linux", "Default", "None"},
-		`containerMode: {}`: {"linux", "Default", "None"},
-		`name: a, runnerGroup: b, containerMode: {type: DinD}`: {"a", "b", "DinD"},
+		``:                        {"linux", "Default"},
+		`name: a, runnerGroup: b`: {"a", "b"},
 	} {
 		s := namespaced(t, `forProvider: {`+spec+`}`)
-		kubetest.Equal(t, want, []string{s.Name(), s.Group(), string(s.ContainerMode())})
+		kubetest.Equal(t, want, []string{s.Name(), s.Group()})
 	}
 }
 

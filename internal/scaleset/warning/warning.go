@@ -28,7 +28,7 @@ const (
 // For returns the warnings about the spec of s, in a fixed order.
 func For(s *view.ScaleSet) []string {
 	pod := decode[corev1.PodTemplateSpec](s.Spec.Template).Spec
-	all := slices.Concat(labels(s), quantities(s, pod), schedules(s.Spec.Scaling), ignored(s, pod))
+	all := slices.Concat(labels(s), quantities(s, pod), schedules(s.Spec.Scaling), ignored(s, pod), security(s))
 	return all[:min(len(all), maxWarnings)]
 }
 
@@ -65,6 +65,19 @@ func schedules(s v1alpha1.Scaling) (out []string) {
 	return out
 }
 
+// security finds what Pod Security or a class keeps from working, although the runner starts.
+func security(s *view.ScaleSet) (out []string) {
+	for _, name := range ptr.Deref(s.Observed.Runner, v1alpha1.RunnerSummary{}).Unprivileged {
+		out = append(out, fmt.Sprintf("container %q lacks the privileges that RunnerClass %q gives it, because the set "+
+			"names its image: remove that image to get them", name, s.Observed.RunnerClassName))
+	}
+	if s.Observed.PodSecurity == v1alpha1.PodSecurityRestricted && s.Observed.ContainerMode.UsesHooks() {
+		out = append(out, fmt.Sprintf("the container mode %s needs Pod Security Baseline: under Restricted, jobs do not "+
+			"run as root, and the namespace may refuse the containers that the hooks add", s.Observed.ContainerMode))
+	}
+	return out
+}
+
 // A setting counts only if nothing else in the spec rules it out.
 type setting struct {
 	field string
@@ -84,6 +97,9 @@ func ignored(s *view.ScaleSet, pod corev1.PodSpec) (out []string) {
 
 func settings(s *view.ScaleSet, pod corev1.PodSpec) []setting {
 	mode := ptr.Deref(s.Spec.ContainerMode, v1alpha1.ContainerMode{})
+	if s.Observed.RunnerClassName != "" {
+		mode.Type = cmp.Or(mode.Type, s.Observed.ContainerMode)
+	}
 	meta := ptr.Deref(s.Spec.ResourceMeta, v1alpha1.ResourceMeta{})
 	namesAccount := pod.ServiceAccountName != "" && pod.ServiceAccountName != s.Base().RunnerSupport()
 	hasWork := slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == "work" })

@@ -65,3 +65,20 @@ func TestWarningsAreBounded(t *testing.T) {
 	set.Spec.ForProvider.Labels = strings.Fields(strings.Repeat("a,b ", 100))
 	kubetest.Equal(t, maxWarnings, len(For(view.Of(set))))
 }
+
+func TestWarningsKnowOfTheClassAndOfPodSecurity(t *testing.T) {
+	for observed, want := range map[string]string{
+		`containerMode: DinD`:                          "containerMode.dind has no effect",
+		`containerMode: DinD, runnerClassName: docker`: "",
+		`containerMode: DinD, runnerClassName: docker, runner: {unprivileged: [dind]}`: `container "dind" lacks the privileges`,
+		`containerMode: Kubernetes, podSecurity: Restricted`:                           "needs Pod Security Baseline",
+	} {
+		set := &v1alpha1.ScaleSet{}
+		kubetest.Must(t, yaml.UnmarshalStrict([]byte(
+			`{spec: {forProvider: {containerMode: {dind: {image: a}}}}, status: {atProvider: {`+observed+`}}}`), set))
+		got := strings.Join(For(view.Of(set)), "\n")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", observed, got, want)
+		}
+	}
+}

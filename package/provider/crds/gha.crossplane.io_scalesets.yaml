@@ -1076,40 +1076,108 @@ spec:
                         description: Images are those that the set names, and its
                           class does not.
                         items:
-                          type: string
+                          description: A Setting is a value in a ScaleSet's spec.
+                          properties:
+                            field:
+                              description: Field is its path.
+                              type: string
+                            value:
+                              description: Value is the value.
+                              type: string
+                          required:
+                          - field
+                          - value
+                          type: object
                         type: array
                         x-kubernetes-list-type: atomic
                       priorityClasses:
                         description: PriorityClasses are those that the set names,
                           and its class does not.
                         items:
-                          type: string
+                          description: A Setting is a value in a ScaleSet's spec.
+                          properties:
+                            field:
+                              description: Field is its path.
+                              type: string
+                            value:
+                              description: Value is the value.
+                              type: string
+                          required:
+                          - field
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      resourceClaims:
+                        description: ResourceClaims are those that the set adds to
+                          its pods.
+                        items:
+                          description: A Setting is a value in a ScaleSet's spec.
+                          properties:
+                            field:
+                              description: Field is its path.
+                              type: string
+                            value:
+                              description: Value is the value.
+                              type: string
+                          required:
+                          - field
+                          - value
+                          type: object
                         type: array
                         x-kubernetes-list-type: atomic
                       resources:
-                        additionalProperties:
-                          anyOf:
-                          - type: integer
-                          - type: string
-                          maxLength: 64
-                          pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                          x-kubernetes-int-or-string: true
                         description: Resources are the most that one pod has of each
                           resource, as a request or as a limit.
-                        type: object
+                        items:
+                          description: A ResourceUse is how much of a resource one
+                            pod has.
+                          properties:
+                            amount:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: Amount is the sum over the pod. It is absent
+                                if the class limits the whole pod, and the set has
+                                lifted that limit.
+                              maxLength: 64
+                              pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
+                              x-kubernetes-int-or-string: true
+                            field:
+                              description: Field is the path of the set's setting
+                                that adds most to it.
+                              type: string
+                            name:
+                              description: Name is the resource's name.
+                              type: string
+                          required:
+                          - field
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
                       runtimeClasses:
                         description: RuntimeClasses are those that the set names,
                           and its class does not.
                         items:
-                          type: string
+                          description: A Setting is a value in a ScaleSet's spec.
+                          properties:
+                            field:
+                              description: Field is its path.
+                              type: string
+                            value:
+                              description: Value is the value.
+                              type: string
+                          required:
+                          - field
+                          - value
+                          type: object
                         type: array
                         x-kubernetes-list-type: atomic
-                      unbounded:
-                        description: Unbounded are the resources whose limit the set
-                          has lifted. A "*" stands for a resource claim.
+                      unprivileged:
+                        description: Unprivileged are the containers that lack their
+                          class's privileges, because the set names their image.
                         items:
-                          description: ResourceName is the name identifying various
-                            resources in a ResourceList.
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic

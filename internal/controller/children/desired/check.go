@@ -14,9 +14,6 @@ import (
 
 // check refuses what the config's limits forbid, and what the API server could not check.
 func (b builder) check() error {
-	if err := fault.Unreadable(b.Set.Object); err != nil {
-		return err
-	}
 	if err := b.checkLimits(); err != nil {
 		return err
 	}
@@ -40,6 +37,9 @@ func (b builder) checkLimits() error {
 		return err
 	}
 	if err := b.Config.CheckPrefix(b.Set.RunnerNamespace, b.Set.Labels()...); err != nil {
+		return err
+	}
+	if err := b.Config.CheckScaling(b.Set.Spec.Scaling); err != nil {
 		return err
 	}
 	if !b.mode.Type.UsesHooks() {

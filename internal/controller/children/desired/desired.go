@@ -6,11 +6,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/config"
+	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
 	"github.com/provider-gha/provider-gha/internal/podspec"
@@ -24,6 +26,10 @@ type Input struct {
 	Config            *config.Config
 	Scope             github.Scope
 	ProviderNamespace string
+	// Class is nil for a set without one.
+	Class *Class
+	// Namespace is the runners' namespace, or nil if it does not exist.
+	Namespace *corev1.Namespace
 }
 
 // Children are the objects that a ScaleSet should own.
@@ -37,29 +43,50 @@ type Children struct {
 	Connection *corev1.Secret
 	// UnknownFields must pass a fieldcheck.Checker before the children are applied.
 	UnknownFields []podspec.UnknownFields
+	Profile       Profile
 }
 
-// A builder holds the Input, and the optional parts of its spec with their defaults.
+// A builder holds the Input, and the optional parts of its spec with their defaults and its class's settings.
 type builder struct {
 	Input
-	base names.Base
-	mode v1alpha1.ContainerMode
-	meta v1alpha1.ResourceMeta
+	base     names.Base
+	template *runtime.RawExtension
+	mode     v1alpha1.ContainerMode
+	meta     v1alpha1.ResourceMeta
+	// unprivileged are the containers that lost their class's privileges.
+	unprivileged []string
+}
+
+func newBuilder(in Input) (b builder, err error) {
+	if err := fault.Unreadable(in.Set.Object); err != nil {
+		return b, err
+	}
+	settings, err := in.settings()
+	if err != nil {
+		return b, err
+	}
+	b = builder{
+		Input:        in,
+		base:         in.Set.Base(),
+		template:     settings.Template,
+		mode:         settings.Mode,
+		meta:         ptr.Deref(in.Set.Spec.ResourceMeta, v1alpha1.ResourceMeta{}),
+		unprivileged: settings.Unprivileged,
+	}
+	if err := b.check(); err != nil {
+		return b, err
+	}
+	if b.mode.Type.UsesHooks() {
+		b.mode.JobPodTemplate, err = in.security().SecureJobPod(withDefaultMeta(b.mode.JobPodTemplate, b.meta.All))
+	}
+	return b, err
 }
 
 // Build checks the ScaleSet and returns its children. They are complete once Bind has been called.
 func Build(in Input) (*Children, error) {
-	b := builder{
-		Input: in,
-		base:  in.Set.Base(),
-		mode:  ptr.Deref(in.Set.Spec.ContainerMode, v1alpha1.ContainerMode{}),
-		meta:  ptr.Deref(in.Set.Spec.ResourceMeta, v1alpha1.ResourceMeta{}),
-	}
-	if err := b.check(); err != nil {
+	b, err := newBuilder(in)
+	if err != nil {
 		return nil, err
-	}
-	if b.mode.Type.UsesHooks() {
-		b.mode.JobPodTemplate = withDefaultMeta(b.mode.JobPodTemplate, b.meta.All)
 	}
 	runner := b.runner()
 	template, err := runner.Render()
@@ -80,6 +107,10 @@ func Build(in Input) (*Children, error) {
 		}
 		c.UnknownFields = append(c.UnknownFields, pod.Unknown...)
 		c.ListenerSupport = b.listenerSupport(c.Listener)
+	}
+	c.Profile = b.profile(template.Known.Spec, c.Listener)
+	if err := in.Config.CheckRunner(c.Profile.summary, in.Set.Composed()); err != nil {
+		return nil, err
 	}
 	if in.Set.Connection != nil {
 		c.Connection = b.connection(c, account)
