@@ -93,16 +93,21 @@ func TestWebhookCausesNoLoopAndStopsNoSet(t *testing.T) {
 	// A user's edits are still undone.
 	rs := &v1alpha1.RunnerSet{ObjectMeta: childMeta(h.Test, s, "")}
 	budget := &policyv1.PodDisruptionBudget{ObjectMeta: childMeta(h.Test, s, "-busy")}
-	h.Update(rs, func() { rs.Spec.Template = *templateWithImage("edited") })
 	h.Update(budget, func() { budget.Spec.MinAvailable = nil })
-	h.Eventually("the repair", func(ctx context.Context) error {
-		return errors.Join(h.Refresh(ctx, rs), h.Refresh(ctx, budget),
+	h.Eventually("the budget's repair", func(ctx context.Context) error {
+		return errors.Join(h.Refresh(ctx, budget), harness.Equal(true, budget.Spec.MinAvailable != nil))
+	})
+	h.Update(rs, func() { rs.Spec.Template = *templateWithImage("edited") })
+	// A repair takes several writes. The ScaleSet records the RunnerSet's version once all of them are done.
+	h.Eventually("the RunnerSet's repair", func(ctx context.Context) error {
+		return errors.Join(h.Refresh(ctx, rs), h.Refresh(ctx, s),
 			harness.Equal(false, strings.Contains(string(rs.Spec.Template.Raw), "edited")),
-			harness.Equal(true, budget.Spec.MinAvailable != nil))
+			harness.Equal(rs.Generation, s.Status.AtProvider.RunnerSetVersion.Generation),
+			harness.Equal(rs.Generation, rs.Status.ObservedGeneration))
 	})
 	h.WaitReady(s)
 
-	// The last write of each repair may still be on its way, and the set is polled every few seconds.
+	// The dry run of the repaired template may still be on its way, and the set is polled every few seconds.
 	written, reads := int(writes.Load()), h.calls(githubsim.CallGetSet)
 	h.Consistently(pastGrace, "quiet", func(context.Context) error {
 		return errors.Join(
