@@ -126,6 +126,7 @@ func TestFailuresAreClassified(t *testing.T) {
 			false,
 		},
 		"EmptyBody": {githubsim.CallJIT, githubsim.EmptyBody(), v1alpha1.ReasonGitHubError, true},
+		"Null":      {githubsim.CallJIT, githubsim.Respond(http.StatusOK, "null", nil), v1alpha1.ReasonGitHubError, true},
 		"EmptyObject": {
 			githubsim.CallJIT, githubsim.Respond(http.StatusOK, "{}", nil), v1alpha1.ReasonGitHubError, true,
 		},
@@ -255,6 +256,7 @@ func TestRemoveRunner(t *testing.T) {
 		"Busy":             {githubsim.Exception(http.StatusBadRequest, "JobStillRunningException"), false, true},
 		"BusyAsConflict":   {githubsim.Exception(http.StatusConflict, "JobStillRunningException"), false, true},
 		"NotFoundOnTheWay": {githubsim.Respond(http.StatusNotFound, "no such backend", nil), false, false},
+		"ServerError":      {githubsim.Status(http.StatusInternalServerError), false, false},
 		"PortalPage":       {githubsim.Respond(http.StatusOK, "<html>", nil), false, false},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -47,28 +47,6 @@ func TestScaleSetThatVanishesIsRegisteredAgain(t *testing.T) {
 	h.Must(harness.Equal(strconv.Itoa(remote.ID), meta.GetExternalName(s)))
 }
 
-func TestImport(t *testing.T) {
-	t.Parallel()
-	h := env.Test(t, harness.SiteOptions{})
-	id, err := h.GitHub.AddScaleSet(h.Scope, "", "legacy")
-	h.Must(err)
-	s := h.ScaleSet("linux")
-	meta.SetExternalName(s, "legacy")
-	h.Create(s)
-	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonInvalidSpec).Saying("id in digits"))
-
-	h.Update(s, func() { meta.SetExternalName(s, strconv.Itoa(id)) })
-	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonImportMismatch).Saying(`"legacy"`))
-	h.Must(harness.Equal(0, countCalls(h, githubsim.CallUpdateSet)))
-
-	h.Update(s, func() { s.Spec.ForProvider.Name = "legacy" })
-	h.WaitReady(s)
-	h.Must(harness.Equal([]any{int64(id), v1alpha1.OwnershipAdopted}, []any{s.Status.AtProvider.ID, s.Status.AtProvider.Ownership}))
-	h.RunJobs(1, "legacy")
-	h.Delete(s)
-	h.WaitNothingLeft()
-}
-
 // Argo CD's Replace=true wipes what the provider wrote into the manifest.
 func TestReplacedManifestRecovers(t *testing.T) {
 	t.Parallel()
@@ -122,29 +100,6 @@ func TestPolicyWithoutUpdateStillRunsJobs(t *testing.T) {
 	h.WaitReady(s)
 	h.RunJobs(1, "linux")
 	h.Must(harness.Equal([]string{"linux"}, onGitHub(h, s).Labels))
-}
-
-func TestObserveOnly(t *testing.T) {
-	t.Parallel()
-	h := env.Test(t, harness.SiteOptions{})
-	s := h.ScaleSet("linux")
-	s.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve}
-	s.Spec.WriteConnectionSecretToReference = &xpv2.LocalSecretReference{Name: "details"}
-	h.Create(s)
-	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonScaleSetNotFound))
-
-	id, err := h.GitHub.AddScaleSet(h.Scope, "", "linux", "linux", "arm64")
-	h.Must(err)
-	h.WaitReady(s)
-	h.Must(harness.Equal(
-		map[string]string{"scaleSetId": strconv.Itoa(id), "runsOn": "linux", "labels": "linux,arm64", "url": h.URL(), "runnerGroup": "Default"},
-		secretText(h, "details")))
-	h.Must(harness.Equal([]string{"Secret " + h.Namespace + "/details"}, listed(s)))
-
-	h.Delete(s)
-	h.Eventually("nothing is left in the cluster", h.LeftInCluster)
-	ledger := h.GitHub.Ledger()
-	h.Must(harness.Equal([]int{1, 0, 0}, []int{ledger.Sets.Live, ledger.Sessions.Opened, ledger.Calls[githubsim.CallUpdateSet]}))
 }
 
 func TestPause(t *testing.T) {

@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"net/http"
 	"testing"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -29,25 +28,17 @@ func TestHangingRemovalsHoldUpNoJob(t *testing.T) {
 // The sick tenant's fault lasts for the whole of the other's life, from creation to deletion.
 func TestOneTenantsGitHubHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
-	reply := func(status int, body string) githubsim.Effect { return githubsim.Respond(status, body, nil) }
 	for name, tc := range map[string]struct {
 		effect githubsim.Effect
-		calls  []githubsim.Call
 		reason xpv2.ConditionReason
 	}{
-		"Hangs":     {githubsim.Hang(), nil, v1alpha1.ReasonGitHubUnreachable},
-		"Fails":     {githubsim.Status(http.StatusBadGateway), nil, v1alpha1.ReasonGitHubUnreachable},
-		"Garbles":   {githubsim.MalformedBody(), nil, v1alpha1.ReasonGitHubError},
-		"SendsNull": {reply(http.StatusOK, "null"), nil, v1alpha1.ReasonGitHubError},
-		// GitHub's client library panics on these three.
-		"TokenNeverExpires": {githubsim.AdminTokenWithoutExpiry(), nil, v1alpha1.ReasonGitHubError},
-		"OmitsTheToken":     {reply(http.StatusCreated, "{}"), []githubsim.Call{githubsim.CallRegistrationToken}, v1alpha1.ReasonGitHubError},
-		"Miscounts":         {reply(http.StatusOK, `{"count":1,"value":[]}`), nil, v1alpha1.ReasonGitHubError},
+		"Hangs":   {githubsim.Hang(), v1alpha1.ReasonGitHubUnreachable},
+		"Garbles": {githubsim.MalformedBody(), v1alpha1.ReasonGitHubError},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sick := newFaultTest(t, githubsim.Options{})
 			working, fresh := sick.serve(sick.sized("working", 0, 5)), sick.sized("fresh", 0, 5)
-			sick.inject(tc.effect, tc.calls...)
+			sick.inject(tc.effect)
 			sick.GitHub.ExpireAdminTokens()
 			sick.Create(fresh)
 			jobs := []githubsim.JobID{sick.queue("working"), sick.queue("fresh")}

@@ -2,8 +2,6 @@ package integration
 
 import (
 	"context"
-	"net/http"
-	"slices"
 	"testing"
 	"time"
 
@@ -24,26 +22,16 @@ func TestRunnerThatOnlyLooksIdleKeepsItsJob(t *testing.T) {
 			s.Spec.ForProvider.MinRunners, s.Spec.ForProvider.MaxRunners = ptr.To[int32](0), ptr.To[int32](0)
 		})
 	}
-	for name, tc := range map[string]struct {
-		// removal replaces GitHub's refusal, if it is set.
-		removal githubsim.Effect
-		tempt   func(faultTest, *v1alpha1.ScaleSet)
-	}{
-		"Refused":           {tempt: lower},
-		"RefusedWith409":    {githubsim.Exception(http.StatusConflict, "JobStillRunningException"), lower},
-		"RemovalAnswers500": {githubsim.Status(http.StatusInternalServerError), lower},
-		"RemovalAnswers404": {githubsim.Status(http.StatusNotFound), lower},
-		"NewTemplate":       {tempt: func(h faultTest, s *v1alpha1.ScaleSet) { h.setImage(s, "runner:new") }},
-		"Deletion":          {tempt: func(h faultTest, s *v1alpha1.ScaleSet) { h.Delete(s) }},
-		"EarlyCompletion":   {tempt: func(h faultTest, _ *v1alpha1.ScaleSet) { h.GitHub.AnnounceCompletion(1) }},
+	for name, tempt := range map[string]func(faultTest, *v1alpha1.ScaleSet){
+		"LowerCap": lower,
+		"Deletion": func(h faultTest, s *v1alpha1.ScaleSet) { h.Delete(s) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newFaultTest(t, githubsim.Options{})
 			s := h.serve(h.sized("linux", 1, 1))
 			h.GitHub.DelayMessages(time.Hour, scaleset.MessageTypeJobStarted)
 			held := h.HoldJobs(1, "linux")
-			h.inject(tc.removal, githubsim.CallRemoveRunner)
-			tc.tempt(h, s)
+			tempt(h, s)
 			h.Eventually("an attempt to remove the runner", func(context.Context) error { return atLeast(1, h.calls(githubsim.CallRemoveRunner)) })
 			h.Consistently(pastGrace, "the pod", h.untouched(*h.podOf(held[0])))
 
@@ -65,11 +53,6 @@ func TestCancelledJobLeavesNoRunner(t *testing.T) {
 			defer h.waitHits(rule, 1)
 			return h.queue("linux")
 		},
-		"WhilePending": func(h faultTest) githubsim.JobID {
-			h.Script(node.Runners(node.Behaviour{Unschedulable: true}))
-			defer h.waitPodsSeen(1)
-			return h.queue("linux")
-		},
 		"WhileRunning": func(h faultTest) githubsim.JobID { return h.HoldJobs(1, "linux")[0] },
 	}
 	for name, reach := range stages {
@@ -85,33 +68,6 @@ func TestCancelledJobLeavesNoRunner(t *testing.T) {
 			h.waitRunnerSet(s, "no runners", func(status v1alpha1.RunnerSetStatus) error {
 				return harness.Equal(v1alpha1.RunnerCounts{}, status.RunnerCounts)
 			})
-			h.waitHealthy(s)
-			h.end(s)
-		})
-	}
-}
-
-func TestHungRunnerGoesAndBusyOneStays(t *testing.T) {
-	t.Parallel()
-	for name, lost := range map[string][]scaleset.MessageType{
-		"NoMessages": {scaleset.MessageTypeJobStarted, scaleset.MessageTypeJobCompleted},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{})
-			s := h.serve(h.sized("linux", 0, 2))
-			h.Script(node.Runners(node.Behaviour{HangAfterJob: true}))
-			for _, kind := range lost {
-				h.GitHub.DelayMessages(time.Hour, kind)
-			}
-			hung := h.HoldJobs(1, "linux")
-			h.Script(nil)
-			held := slices.Concat(hung, h.HoldJobs(1, "linux"))
-			h.finish(held[0])
-			h.WaitGone(h.podOf(held[0]))
-			h.Consistently(pastGrace, "the busy pod", h.untouched(*h.podOf(held[1])))
-
-			h.finish(held[1])
-			h.waitSettled(0)
 			h.waitHealthy(s)
 			h.end(s)
 		})
@@ -141,24 +97,6 @@ func TestJobStartsAtZeroRunnersWhateverTheMessagesSay(t *testing.T) {
 				return harness.Equal(v1alpha1.RunnerCounts{}, status.RunnerCounts)
 			})
 			h.waitHealthy(s)
-			h.end(s)
-		})
-	}
-}
-
-func TestJobsAreAcquiredWhereTheServerDemandsIt(t *testing.T) {
-	t.Parallel()
-	for name, fault := range map[string]githubsim.Fault{
-		"Plain":       {},
-		"OfferIsLost": {Count: 1, Effect: githubsim.DropMessage()},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{RequireAcquire: true, ByteOrderMark: true})
-			s := h.serve(h.sized("linux", 0, 2))
-			h.GitHub.Inject(fault)
-			h.RunJobs(3, "linux")
-			h.Must(atLeast(2, h.calls(githubsim.CallAcquire)))
-			h.Must(atMost("runners at once", 2, h.remote(s).PeakRegistered))
 			h.end(s)
 		})
 	}

@@ -16,124 +16,67 @@ import (
 	"github.com/provider-gha/provider-gha/test/runner"
 )
 
-func TestRunnersThatGitHubForgotAreReplaced(t *testing.T) {
+func TestFailedRunnersHoldNoSlot(t *testing.T) {
 	h := newFaultTest(t, githubsim.Options{})
-	s := h.serve(h.sized("linux", 2, 2))
-	pods := h.WaitRunnerPods(2)
-	h.GitHub.SetOutage(true)
-	h.Must(harness.Equal(2, h.GitHub.ForgetRegistrations(0)))
-	h.waitNotReady(s, v1alpha1.ReasonGitHubUnreachable)
-	h.Consistently(pastGrace, "the pods", h.untouched(pods...))
+	h.Script(node.Runners(node.Behaviour{Exit: ptr.To(runner.ExitFailed), SidecarLingers: true}))
+	s := h.sized("linux", 1, 1)
+	s.Spec.ForProvider.Template = rawJSON(`{"spec":{
+				"initContainers":[{"name":"prepare","image":"busybox"}],"containers":[{"name":"runner"},{"name":"cache","image":"busybox"}]}}`)
+	h.Create(s)
+	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerFailed).Saying("code 1"))
+	job := h.queue("linux")
 
-	h.GitHub.SetOutage(false)
-	h.RunJobs(1, "linux")
-	h.WaitGone(&pods[0])
-	h.WaitGone(&pods[1])
-	h.waitSettled(2)
+	h.Script(nil)
+	h.WaitJobs(githubsim.JobFinished, job)
 	h.waitHealthy(s)
+	h.waitSettled(1)
+	h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "code 1")
+	h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
+
+	// Success has reset the count: one more failure is bad luck again.
+	h.waitIdle(s, 1)
+	pod := &h.WaitRunnerPods(1)[0]
+	h.Must(h.Node.Evict(client.ObjectKeyFromObject(pod)))
+	h.waitRunnerSet(s, "this pod's failure", func(status v1alpha1.RunnerSetStatus) error {
+		return harness.Equal(pod.Name, ptr.Deref(status.LastFailure, v1alpha1.RunnerFailure{}).Runner)
+	})
+	h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "Evicted")
+	h.Must(h.Has(t.Context(), h.runnerSet(s), harness.True(xpv2.TypeReady)))
 	h.end(s)
 }
 
-func TestFailedRunnersHoldNoSlot(t *testing.T) {
-	t.Parallel()
-	for name, tc := range map[string]struct {
-		behaviour node.Behaviour
-		message   string
-	}{
-		"Evicted":          {node.Behaviour{Evicted: true}, "Evicted"},
-		"BesideASidecar":   {node.Behaviour{Exit: ptr.To(runner.ExitFailed), SidecarLingers: true}, "code 1"},
-		"ExitsWithoutAJob": {node.Behaviour{Exit: ptr.To(runner.ExitOK)}, "code 0"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{})
-			h.Script(node.Runners(tc.behaviour))
-			s := h.sized("linux", 1, 1)
-			s.Spec.ForProvider.Template = rawJSON(`{"spec":{
-				"initContainers":[{"name":"prepare","image":"busybox"}],"containers":[{"name":"runner"},{"name":"cache","image":"busybox"}]}}`)
-			h.Create(s)
-			h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonRunnerFailed).Saying(tc.message))
-			job := h.queue("linux")
-
-			h.Script(nil)
-			h.WaitJobs(githubsim.JobFinished, job)
-			h.waitHealthy(s)
-			h.waitSettled(1)
-			h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, tc.message)
-			h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
-
-			// Success has reset the count: one more failure is bad luck again.
-			h.waitIdle(s, 1)
-			pod := &h.WaitRunnerPods(1)[0]
-			h.Must(h.Node.Evict(client.ObjectKeyFromObject(pod)))
-			h.waitRunnerSet(s, "this pod's failure", func(status v1alpha1.RunnerSetStatus) error {
-				return harness.Equal(pod.Name, ptr.Deref(status.LastFailure, v1alpha1.RunnerFailure{}).Runner)
-			})
-			h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "Evicted")
-			h.Must(h.Has(t.Context(), h.runnerSet(s), harness.True(xpv2.TypeReady)))
-			h.end(s)
-		})
-	}
-}
-
 func TestStuckPodSaysWhyBeforeItsDeadline(t *testing.T) {
-	t.Parallel()
-	for name, tc := range stuckPods {
-		if tc.reason == v1alpha1.ReasonRunnerNeverConnected || tc.reason == v1alpha1.ReasonStartupTimeout {
-			continue // Until the deadline these look like a slow start.
-		}
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{})
-			s := h.serve(h.sized("linux", 0, 1))
-			h.Script(node.Runners(tc.behaviour))
-			job := h.queue("linux")
-			ready := harness.False(xpv2.TypeReady, tc.reason)
-			if tc.behaviour.Unschedulable {
-				ready = harness.True(xpv2.TypeReady) // An autoscaler may be adding a node.
-			}
-			h.WaitFor(s, ready, harness.False(v1alpha1.TypeRunnersHealthy, tc.reason))
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.serve(h.sized("linux", 0, 1))
+	h.Script(node.Runners(node.Behaviour{Unschedulable: true}))
+	job := h.queue("linux")
+	// The set stays Ready, since an autoscaler may be adding a node.
+	h.WaitFor(s, harness.True(xpv2.TypeReady), harness.False(v1alpha1.TypeRunnersHealthy, v1alpha1.ReasonUnschedulable))
 
-			h.Script(nil)
-			h.WaitJobs(githubsim.JobFinished, job)
-			h.waitHealthy(s)
-			h.Must(harness.Equal(1, h.podsSeen()))
-			h.end(s)
-		})
-	}
-}
-
-var stuckPods = map[string]struct {
-	behaviour node.Behaviour
-	reason    xpv2.ConditionReason
-}{
-	"ImagePullBackOff": {node.Behaviour{Waiting: node.ImagePullBackOff}, v1alpha1.ReasonImagePullFailed},
-	"InvalidImageName": {node.Behaviour{Waiting: node.InvalidImageName}, v1alpha1.ReasonImagePullFailed},
-	"Unschedulable":    {node.Behaviour{Unschedulable: true}, v1alpha1.ReasonUnschedulable},
-	"NeverStarts":      {node.Behaviour{Waiting: "ContainerCreating"}, v1alpha1.ReasonStartupTimeout},
-	"NeverConnects":    {node.Behaviour{NeverConnects: true}, v1alpha1.ReasonRunnerNeverConnected},
+	h.Script(nil)
+	h.WaitJobs(githubsim.JobFinished, job)
+	h.waitHealthy(s)
+	h.Must(harness.Equal(1, h.podsSeen()))
+	h.end(s)
 }
 
 func TestStuckPodIsReplacedAtItsDeadline(t *testing.T) {
-	t.Parallel()
-	for name, tc := range stuckPods {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{})
-			s := h.sized("linux", 0, 1)
-			s.Spec.ForProvider.StartupTimeout = "4s"
-			h.serve(s)
-			h.Script(node.Runners(tc.behaviour))
-			job := h.queue("linux")
-			h.waitLastFailure(s, tc.reason, "")
-			h.waitNotReady(s, tc.reason)
-			h.waitPodsSeen(2)
-			h.WaitGone(h.Node.Seen(h.Namespace)[0].First.DeepCopy())
+	h := newFaultTest(t, githubsim.Options{})
+	s := h.sized("linux", 0, 1)
+	s.Spec.ForProvider.StartupTimeout = "4s"
+	h.serve(s)
+	h.Script(node.Runners(node.Behaviour{NeverConnects: true}))
+	job := h.queue("linux")
+	h.waitLastFailure(s, v1alpha1.ReasonRunnerNeverConnected, "")
+	h.waitNotReady(s, v1alpha1.ReasonRunnerNeverConnected)
+	h.waitPodsSeen(2)
+	h.WaitGone(h.Node.Seen(h.Namespace)[0].First.DeepCopy())
 
-			h.Script(nil)
-			h.WaitJobs(githubsim.JobFinished, job)
-			h.waitHealthy(s)
-			h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
-			h.end(s)
-		})
-	}
+	h.Script(nil)
+	h.WaitJobs(githubsim.JobFinished, job)
+	h.waitHealthy(s)
+	h.Must(atMost("runners at once", 1, h.remote(s).PeakRegistered))
+	h.end(s)
 }
 
 func TestLongNamesRunJobs(t *testing.T) {

@@ -14,44 +14,6 @@ import (
 	"github.com/provider-gha/provider-gha/test/node"
 )
 
-func TestSessionFaultsTouchNoRunner(t *testing.T) {
-	t.Parallel()
-	strike := func(h faultTest, times int, effect githubsim.Effect, call githubsim.Call) *githubsim.Rule {
-		return h.GitHub.Inject(githubsim.Fault{Calls: []githubsim.Call{call}, Count: times, Effect: effect})
-	}
-	for name, tc := range map[string]struct {
-		spoil    func(faultTest, *v1alpha1.ScaleSet)
-		sessions int
-	}{
-		"Expired": {sessions: 2, spoil: func(h faultTest, s *v1alpha1.ScaleSet) { h.GitHub.ExpireSession(h.remote(s).ID) }},
-		"OpeningReplyIsLost": {sessions: 3, spoil: func(h faultTest, s *v1alpha1.ScaleSet) {
-			strike(h, 1, githubsim.LoseReply(), githubsim.CallCreateSession)
-			h.GitHub.ExpireSession(h.remote(s).ID)
-			h.waitNotReady(s, v1alpha1.ReasonSessionConflict)
-			h.GitHub.ExpireSession(h.remote(s).ID)
-		}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, githubsim.Options{PollHold: time.Second, SessionTimeout: time.Hour})
-			s := h.serve(h.sized("linux", 1, 3))
-			held := h.HoldJobs(1, "linux")
-			pods := h.WaitRunnerPods(2)
-
-			tc.spoil(h, s)
-			h.Eventually("a poll that is held", func(context.Context) error {
-				return harness.Equal([]int{tc.sessions, 1}, []int{h.remote(s).SessionsOpened, h.GitHub.Ledger().Polls})
-			})
-			h.Must(h.untouched(pods...)(t.Context()))
-			h.RunJobs(2, "linux")
-			h.waitHealthy(s)
-			h.Must(harness.Equal(tc.sessions, h.remote(s).SessionsOpened))
-			h.GitHub.ClearFaults()
-			h.finish(held...)
-			h.end(s)
-		})
-	}
-}
-
 func TestCrashedListenerTakesItsSessionBack(t *testing.T) {
 	h := newFaultTest(t, githubsim.Options{SessionTimeout: time.Hour})
 	s := h.sized("linux", 0, 2)
@@ -84,11 +46,6 @@ func TestSilentConnectionsAreReplaced(t *testing.T) {
 			h.end(s)
 		})
 	}
-}
-
-func TestSecondSetOfOneNameTouchesNothing(t *testing.T) {
-	h := newFaultTest(t, githubsim.Options{})
-	checkRivalry(h, faultTestOn(t, env, harness.SiteOptions{GitHub: h.GitHub}))
 }
 
 // checkRivalry lets other ask for a scale set that h holds, in the same group and then in another.

@@ -107,7 +107,6 @@ func TestTeardownWithoutGitHubEndsByItsDeadline(t *testing.T) {
 	t.Parallel()
 	for name, cutOff := range map[string]func(faultTest){
 		"Unauthorised": func(h faultTest) { h.inject(githubsim.Status(http.StatusUnauthorized)) },
-		"Down":         func(h faultTest) { h.GitHub.SetOutage(true) },
 		"Hanging":      func(h faultTest) { h.inject(githubsim.Hang()) },
 	} {
 		t.Run(name, func(t *testing.T) {

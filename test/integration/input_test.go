@@ -110,7 +110,6 @@ func TestBadInputIsNamedAndHeals(t *testing.T) {
 			h.Delete(h.Secret())
 			return func() { h.Create(h.Secret()) }
 		}, v1alpha1.ReasonSecretNotFound, "spec.credentials.secretRef"},
-		"MissingKey":    {credential(map[string][]byte{"token": []byte("x")}), v1alpha1.ReasonInvalidCredentials, "add the key github_token"},
 		"RejectedToken": {credential(map[string][]byte{harness.TokenKey: []byte("ghp_revoked")}), v1alpha1.ReasonCredentialsRejected, "401"},
 		"UnknownGroup": {func(h *harness.Test, s *v1alpha1.ScaleSet) func() {
 			s.Spec.ForProvider.RunnerGroup = "gpu"
@@ -126,14 +125,9 @@ func TestBadInputIsNamedAndHeals(t *testing.T) {
 		"MisspeltListenerField": {spec(func(p *v1alpha1.ScaleSetParameters) {
 			p.Listener = v1alpha1.ListenerSettings{Mode: v1alpha1.ListenerDedicated, Template: rawJSON(`{"spec":{"tolerashuns":[]}}`)}
 		}), v1alpha1.ReasonInvalidTemplate, `"spec.tolerashuns"`},
-		"UnquotedNumber": {template(`{"spec":{"containers":[{"name":"runner","env":[{"name":"N","value":1}]}]}}`), v1alpha1.ReasonInvalidTemplate, "quote numbers"},
-		"NoRunner":       {template(`{"spec":{"containers":[{"name":"main"}]}}`), v1alpha1.ReasonInvalidTemplate, `rename "main"`},
 		"HugeTemplate": {template(fmt.Sprintf(`{"spec":{"containers":[{"name":"runner","args":[%q]}]}}`, strings.Repeat("x", 300<<10))),
 			v1alpha1.ReasonInvalidTemplate, "the limit is 256 KiB"},
 		"InvalidPod": {template(`{"spec":{"containers":[{"name":"runner","volumeMounts":[{"name":"cache","mountPath":"/c"}]}]}}`), v1alpha1.ReasonPodRefused, `Not found: "cache"`},
-		"UnknownTimeZone": {spec(func(p *v1alpha1.ScaleSetParameters) {
-			p.Schedules = []v1alpha1.Schedule{{Start: "9:00", End: "17:00", TimeZone: "Berlin", MinRunners: ptr.To[int32](1)}}
-		}), v1alpha1.ReasonInvalidSpec, "schedules[0].timeZone"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

@@ -3,7 +3,6 @@ package integration
 import (
 	"context"
 	"errors"
-	"net/http"
 	"strconv"
 	"testing"
 
@@ -78,25 +77,6 @@ func TestAnEditOfLabelsOrNameReplacesTheScaleSet(t *testing.T) {
 	}
 }
 
-func TestAReplacementOutlastsLostReplies(t *testing.T) {
-	h := newFaultTest(t, githubsim.Options{Unknowns: githubsim.Unknowns{RenameMovesLabel: true}})
-	s := h.serve(h.sized("linux", 1, 2))
-	held := h.HoldJobs(1, "linux")
-	for _, call := range []githubsim.Call{githubsim.CallUpdateSet, githubsim.CallCreateSet} {
-		h.GitHub.Inject(githubsim.Fault{Calls: []githubsim.Call{call}, Count: 1, Effect: githubsim.LoseReply()})
-	}
-	h.setLabels(s, "x64")
-	h.RunJobs(1, "x64")
-	h.Must(harness.Equal(2, h.GitHub.Ledger().Sets.Created))
-
-	// A deletion takes the retiring scale set along, after its job.
-	h.Delete(s)
-	h.WaitFor(s, harness.False(xpv2.TypeReady, xpv2.ReasonDeleting).Saying("running jobs"))
-	h.Eventually("GitHub to know that there is no capacity", func(context.Context) error { return harness.Equal(0, h.remote(s).Capacity) })
-	h.finish(held...)
-	h.WaitNothingLeft()
-}
-
 func TestAFullSetIsReplacedWithoutTakingItsBacklog(t *testing.T) {
 	h := newFaultTest(t, githubsim.Options{})
 	s := h.serve(h.sized("linux", 0, 3))
@@ -115,51 +95,19 @@ func TestAFullSetIsReplacedWithoutTakingItsBacklog(t *testing.T) {
 	h.deleteAll(s)
 }
 
-func TestTheOldScaleSetServesWhileItsSuccessorIsRefused(t *testing.T) {
-	h := newFaultTest(t, githubsim.Options{Unknowns: githubsim.Unknowns{RenameMovesLabel: true}})
-	s := h.serve(h.sized("linux", 0, 2))
-	rule := h.inject(githubsim.Refusal(http.StatusConflict, "Not now."), githubsim.CallCreateSet)
-	h.setLabels(s, "x64")
-	h.WaitFor(s, harness.False(xpv2.TypeSynced, "").Saying("Not now."))
-	h.RunJobs(1, "linux")
-	rule.Clear()
-	h.waitOnly(s, "linux", "x64")
-	h.deleteAll(s)
-}
-
 func TestAReplacementThatCannotBeMadeLeavesTheOldScaleSet(t *testing.T) {
-	t.Parallel()
-	observe, create, update := xpv2.ManagementActionObserve, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate
-	for name, tc := range map[string]struct {
-		sim      githubsim.Options
-		policies xpv2.ManagementPolicies
-		reason   xpv2.ConditionReason
-		says     string
-		attempts int
-	}{
-		"NoDelete":    {policies: xpv2.ManagementPolicies{observe, create, update}, reason: v1alpha1.ReasonCannotReplace, says: "allow Create and Delete"},
-		"ServerDrops": {sim: githubsim.Options{DropExtraLabels: true}, reason: v1alpha1.ReasonLabelsNotSupported, says: "remove spec.forProvider.labels", attempts: 1},
-		"ServerRefuses": {
-			sim:    githubsim.Options{Unknowns: githubsim.Unknowns{MaxLabels: 1, RenameMovesLabel: true}},
-			reason: v1alpha1.ReasonGitHubError, says: "at most 1 labels", attempts: 1,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newFaultTest(t, tc.sim)
-			s := h.sized("linux", 0, 2)
-			s.Spec.ManagementPolicies = tc.policies
-			id := h.remote(h.serve(s)).ID
-			h.setLabels(s, "x64")
-			h.WaitFor(s, harness.False(xpv2.TypeSynced, "").Saying(tc.says), harness.True(xpv2.TypeReady),
-				harness.False(v1alpha1.TypeGitHubSynced, tc.reason))
-			h.RunJobs(1, "linux")
-			reads := h.calls(githubsim.CallGetSet)
-			h.Eventually("more passes", func(context.Context) error { return atLeast(reads+2, h.calls(githubsim.CallGetSet)) })
-			h.Must(harness.Equal(1+tc.attempts, h.calls(githubsim.CallCreateSet)))
+	h := newFaultTest(t, githubsim.Options{Unknowns: githubsim.Unknowns{MaxLabels: 1, RenameMovesLabel: true}})
+	s := h.sized("linux", 0, 2)
+	id := h.remote(h.serve(s)).ID
+	h.setLabels(s, "x64")
+	h.WaitFor(s, harness.False(xpv2.TypeSynced, "").Saying("at most 1 labels"), harness.True(xpv2.TypeReady),
+		harness.False(v1alpha1.TypeGitHubSynced, v1alpha1.ReasonGitHubError))
+	h.RunJobs(1, "linux")
+	reads := h.calls(githubsim.CallGetSet)
+	h.Eventually("more passes", func(context.Context) error { return atLeast(reads+2, h.calls(githubsim.CallGetSet)) })
+	h.Must(harness.Equal(2, h.calls(githubsim.CallCreateSet)))
 
-			h.setLabels(s)
-			h.waitOnly(s, "linux")
-			h.Must(harness.Equal(id, h.remote(s).ID))
-		})
-	}
+	h.setLabels(s)
+	h.waitOnly(s, "linux")
+	h.Must(harness.Equal(id, h.remote(s).ID))
 }

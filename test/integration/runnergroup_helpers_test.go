@@ -98,11 +98,6 @@ func observeOnly[T resource.Managed](o T) T {
 	return o
 }
 
-func withExternalName[T resource.Managed](o T, id int) T {
-	meta.SetExternalName(o, strconv.Itoa(id))
-	return o
-}
-
 func plainGroup(id int, name string) githubsim.Group {
 	return githubsim.Group{ID: id, Name: name, Visibility: "all"}
 }

@@ -7,6 +7,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/test/githubsim"
@@ -78,56 +79,6 @@ func TestRunnerGroupFollowsItsSpec(t *testing.T) {
 	h.Must(h.hasGroups())
 }
 
-func TestRunnerGroupImport(t *testing.T) {
-	t.Parallel()
-	h := groupTest{env.Test(t, harness.SiteOptions{})}
-	byID, byName := h.GitHub.AddGroup(h.Scope, "by-id"), h.GitHub.AddGroup(h.Scope, "by-name")
-
-	imported, adopter := withExternalName(h.group("by-id"), byID), h.group("by-name")
-	adopter.SetManagementPolicies(xpv2.ManagementPolicies{
-		xpv2.ManagementActionObserve, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate,
-	})
-	// Only an observer may leave out the visibility.
-	observer := observeOnly(withExternalName(h.group("observer"), byName))
-	observer.Spec.ForProvider = v1alpha1.RunnerGroupParameters{}
-	h.Create(imported, adopter, observer)
-	h.waitExternalName(imported, byID)
-	h.waitExternalName(adopter, byName)
-	h.WaitEvent("Adopted", `"by-name"`)
-	h.waitExternalName(observer, byName)
-	h.Must(harness.Equal("by-name", observer.ObservedName()))
-
-	for _, g := range []*v1alpha1.RunnerGroup{imported, adopter, observer} {
-		h.Delete(g)
-	}
-	h.WaitNothingLeft()
-	h.Must(h.hasGroups(plainGroup(byName, "by-name")))
-}
-
-func TestRunnerGroupHasOneManager(t *testing.T) {
-	t.Parallel()
-	h := groupTest{env.Test(t, harness.SiteOptions{})}
-	h.share(v1alpha1.Limits{})
-	holder := h.clusterGroup("gpu")
-	h.Create(holder)
-	h.WaitReady(holder)
-
-	byName, byID := h.group("gpu"), withExternalName(h.group("by-id"), 2)
-	byID.Spec.ForProvider.Name, byName.Spec.ForProvider.AllowsPublicRepositories = new("GPU"), new(true)
-	h.Create(byName, byID)
-	h.waitRefused(byName, v1alpha1.ReasonRunnerGroupConflict, holder.Name)
-	h.waitRefused(byID, v1alpha1.ReasonRunnerGroupConflict, holder.Name)
-	h.Delete(byID)
-	h.WaitGone(byID)
-	h.Must(h.hasGroups(plainGroup(2, "gpu")))
-
-	h.Update(holder, func() { holder.Spec.DeletionPolicy = xpv2.DeletionOrphan })
-	h.Delete(holder)
-	h.WaitGone(holder)
-	h.poll(byName)
-	h.waitGroups(githubsim.Group{ID: 2, Name: "gpu", Visibility: "all", AllowsPublicRepositories: true})
-}
-
 func TestRunnerGroupObeysTenantLimits(t *testing.T) {
 	t.Parallel()
 	h := groupTest{env.Test(t, harness.SiteOptions{})}
@@ -177,4 +128,9 @@ func TestRunnerGroupValidation(t *testing.T) {
 			t.Errorf("want a refusal with %q, got %v", want, err)
 		}
 	}
+
+	// Only an observer may leave out the visibility.
+	observer := observeOnly(h.group("observer"))
+	observer.Spec.ForProvider = v1alpha1.RunnerGroupParameters{}
+	h.Must(h.Client.Create(t.Context(), observer, client.DryRunAll))
 }

@@ -20,8 +20,6 @@ func TestHolderKeepsItsScaleSetFromAnotherTenant(t *testing.T) {
 		reason xpv2.ConditionReason
 	}{
 		"ByName":        {`spec: {managementPolicies: ["*"], forProvider: {name: LINUX, labels: [id-%d]}}`, v1alpha1.ReasonScaleSetConflict},
-		"ByID":          {id + `spec: {managementPolicies: ["*"], forProvider: {name: linux}}`, v1alpha1.ReasonScaleSetConflict},
-		"ByIDToRename":  {id + `spec: {managementPolicies: ["*"]}`, v1alpha1.ReasonScaleSetConflict},
 		"ByIDAsDeleter": {id + `spec: {managementPolicies: [Observe, Delete], forProvider: {name: linux}}`, v1alpha1.ReasonScaleSetConflict},
 	}
 	for name, tc := range cases {

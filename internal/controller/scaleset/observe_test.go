@@ -96,6 +96,15 @@ func TestImportedScaleSetIsHeldAndDeleted(t *testing.T) {
 	f.wantScaleSets()
 }
 
+func TestImportTakesAnIDAndNotAName(t *testing.T) {
+	f, s := newFixture(t), newSet("linux")
+	f.addScaleSet("linux")
+	meta.SetExternalName(s, "linux")
+	f.create(s)
+	f.wantFault(s, v1alpha1.ReasonInvalidSpec, "id in digits")
+	f.wantNoChangeOnGitHub()
+}
+
 func TestImportNeitherRenamesNorMoves(t *testing.T) {
 	for name, theirs := range map[string]githubsim.ScaleSet{
 		"AnotherName":  {Name: "windows"},

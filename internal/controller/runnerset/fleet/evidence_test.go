@@ -88,6 +88,15 @@ func TestWhatGitHubReportsLate(t *testing.T) {
 			m.tell(v1alpha1.JobEvent{Runner: busy[0], Completed: true})
 			m.throughout(2*time.Minute, "the pod stays", m.has(busy...))
 		}},
+		"AWorkerOutlivesItsRegistrationInADrain": {max: 1, tell: func(m *model, _ []string) {
+			m.hold(1)
+			m.run(time.Second)
+			busy := m.podNames()
+			delete(m.github.runners, busy[0])
+			m.tell(v1alpha1.JobEvent{Runner: busy[0], Completed: true})
+			m.drain()
+			m.throughout(time.Minute, "the pod stays", m.has(busy...))
+		}},
 		"AWorkerOutlivesItsJob": {max: 1, tell: func(m *model, _ []string) {
 			m.hold(1)
 			busy := m.podNames()

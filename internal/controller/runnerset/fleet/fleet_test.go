@@ -281,6 +281,7 @@ func TestRunnersThatDoNotStart(t *testing.T) {
 		{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable},
 	}}
 	initFailed := &corev1.PodStatus{Phase: corev1.PodFailed, InitContainerStatuses: exited(2).ContainerStatuses}
+	evicted := &corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted"}
 	outOfPods := &corev1.PodStatus{Phase: corev1.PodFailed, Reason: "OutOfpods"}
 	const deadline = 10 * time.Minute
 	cases := map[string]struct {
@@ -299,6 +300,13 @@ func TestRunnersThatDoNotStart(t *testing.T) {
 		"CannotPull": {
 			pod: behaviour{status: waiting("ErrImagePull")}, reason: v1alpha1.ReasonImagePullFailed, waits: true,
 		},
+		"BacksOffFromPulling": {
+			pod: behaviour{status: waiting("ImagePullBackOff")}, reason: v1alpha1.ReasonImagePullFailed, waits: true,
+		},
+		"BadImageName": {
+			pod: behaviour{status: waiting("InvalidImageName")}, reason: v1alpha1.ReasonImagePullFailed, waits: true,
+		},
+		"Evicted": {pod: behaviour{status: evicted}, reason: v1alpha1.ReasonRunnerFailed},
 		"BadConfig": {
 			pod: behaviour{status: waiting("CreateContainerConfigError")}, reason: v1alpha1.ReasonContainerCannotStart, waits: true,
 		},
@@ -345,7 +353,7 @@ func TestRunnersThatDoNotStart(t *testing.T) {
 		m.edit(func(in *fleet.Input) { in.TemplateHash = "two" })
 		m.within(5*time.Second, "the jobs to start", m.allStarted)
 	}}
-	for _, name := range []string{"CannotPull", "BadConfig", "Unschedulable"} {
+	for _, name := range []string{"CannotPull", "BacksOffFromPulling", "BadImageName", "BadConfig", "Unschedulable"} {
 		stories[name+"IsNamedAtOnceAndHealsInPlace"] = story{max: 1, tell: func(m *model, _ []string) {
 			m.script(cases[name].pod)
 			m.queue(1, time.Second)
