@@ -34,10 +34,11 @@ RACE_PROVIDER := bin/test/provider-race
 # `make lint` runs go vet. Here it would analyse every dependency again.
 GO_TEST := PROVIDER_GHA_BINARY='$(or $(PROVIDER_GHA_BINARY),$(RACE_PROVIDER))' go test -count 1 -vet=off -timeout 40m
 
+# By default each program with the race detector sleeps for a second before it exits.
 test: ## Run unit and integration tests, with the race detector
 	@tools/get etcd kube-apiserver kube-controller-manager kubectl crossplane-core function-patch-and-transform github-act-runner prometheus external-secrets-source monitoring-crds >/dev/null
 	go build -race -buildvcs=false -ldflags=-w -o $(RACE_PROVIDER) ./cmd/provider
-	$(GO_TEST) -race $$(go list ./... | grep -vxF "$$(go list $(SUITE_PACKAGES))")
+	GORACE=atexit_sleep_ms=0 $(GO_TEST) -race $$(go list ./... | grep -vxF "$$(go list $(SUITE_PACKAGES))")
 	CGO_ENABLED=0 $(GO_TEST) -p 3 $(SUITE_PACKAGES)
 
 reviewable: generate lint test ## What to run before a pull request
