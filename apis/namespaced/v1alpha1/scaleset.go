@@ -136,9 +136,9 @@ type ScaleSetObservation struct {
 	// RunnerClassName is the class that new runners are made from.
 	// +optional
 	RunnerClassName string `json:"runnerClassName,omitempty"`
-	// RunnerClassGeneration is the generation of that class's spec that they are made from.
+	// RunnerClassRevision is a digest of what that class said about pods when they were last built from it.
 	// +optional
-	RunnerClassGeneration int64 `json:"runnerClassGeneration,omitempty"`
+	RunnerClassRevision string `json:"runnerClassRevision,omitempty"`
 	// PodSecurity is the strictest of the levels that the set, its class and its namespace ask of new runners.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`

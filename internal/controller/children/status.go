@@ -188,7 +188,7 @@ func copyStatus(from, to *view.ScaleSet) {
 	dst.ListenerVersion, dst.ListenerRevision = src.ListenerVersion, src.ListenerRevision
 	dst.RunnerSetVersion, dst.RunnerSetRevision = src.RunnerSetVersion, src.RunnerSetRevision
 	dst.ContainerMode, dst.PodSecurity, dst.Runner = src.ContainerMode, src.PodSecurity, src.Runner
-	dst.RunnerClassName, dst.RunnerClassGeneration = src.RunnerClassName, src.RunnerClassGeneration
+	dst.RunnerClassName, dst.RunnerClassRevision = src.RunnerClassName, src.RunnerClassRevision
 	dst.MinRunners, dst.MaxRunners = src.MinRunners, src.MaxRunners
 	dst.CleanupStartedAt = src.CleanupStartedAt
 	dst.Reason, dst.Message, dst.Warnings = src.Reason, src.Message, src.Warnings

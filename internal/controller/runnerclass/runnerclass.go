@@ -71,13 +71,10 @@ func enqueueClassOf(set client.Object, q queue) {
 }
 
 // A use is the version of a class that a set's runners are made from.
-type use struct {
-	class      string
-	generation int64
-}
+type use struct{ class, revision string }
 
 func useOf(s *view.ScaleSet) use {
-	return use{s.Observed.RunnerClassName, s.Observed.RunnerClassGeneration}
+	return use{s.Observed.RunnerClassName, s.Observed.RunnerClassRevision}
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, rc *v1alpha1.RunnerClass) (reconcile.Result, error) {
@@ -102,11 +99,12 @@ func (r *reconciler) Reconcile(ctx context.Context, rc *v1alpha1.RunnerClass) (r
 func statusOf(rc *v1alpha1.RunnerClass, sets []*view.ScaleSet, invalid error) *v1alpha1.RunnerClassStatus {
 	status := &v1alpha1.RunnerClassStatus{ConditionedStatus: *rc.Status.ConditionedStatus.DeepCopy()}
 	status.ObservedGeneration = rc.Generation
+	latest := use{rc.Name, desired.ClassRevision(rc)}
 	for _, s := range sets {
 		if useOf(s).class == rc.Name {
 			status.Sets++
 		}
-		if useOf(s) == (use{rc.Name, rc.Generation}) {
+		if useOf(s) == latest {
 			status.UpdatedSets++
 		}
 	}

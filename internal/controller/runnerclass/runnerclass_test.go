@@ -55,7 +55,7 @@ func TestAClassCountsItsSetsAndOutlastsThem(t *testing.T) {
 		s.Spec.ForProvider.RunnerClassName = rc.Name
 		kubetest.Must(t, kube.Create(t.Context(), s))
 		kubetest.EditStatus(t, kube, s, func(s *v1alpha1.ScaleSet) {
-			s.Status.AtProvider.RunnerClassName, s.Status.AtProvider.RunnerClassGeneration = inForce.class, inForce.generation
+			s.Status.AtProvider.RunnerClassName, s.Status.AtProvider.RunnerClassRevision = inForce.class, inForce.revision
 		})
 		return s
 	}
@@ -63,7 +63,9 @@ func TestAClassCountsItsSetsAndOutlastsThem(t *testing.T) {
 	// A set that only names the class is no user, or a tenant who is refused it could keep it from being deleted.
 	set("refused", use{})
 	expect(xpv2.ReasonAvailable, 0, 0, 0)
-	user := set("user", use{rc.Name, rc.Generation})
+	user := set("user", use{rc.Name, desired.ClassRevision(rc)})
+	expect(xpv2.ReasonAvailable, 1, 1, 1)
+	kubetest.Edit(t, kube, rc, func(rc *v1alpha1.RunnerClass) { rc.Spec.Description = "eight cores" })
 	expect(xpv2.ReasonAvailable, 1, 1, 1)
 	kubetest.Edit(t, kube, rc, func(rc *v1alpha1.RunnerClass) {
 		rc.Spec.Template = &runtime.RawExtension{Raw: []byte(`{"spec":{"restartPolicy":"Always"}}`)}

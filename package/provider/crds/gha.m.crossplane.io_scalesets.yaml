@@ -1121,14 +1121,13 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
-                  runnerClassGeneration:
-                    description: RunnerClassGeneration is the generation of that class's
-                      spec that they are made from.
-                    format: int64
-                    type: integer
                   runnerClassName:
                     description: RunnerClassName is the class that new runners are
                       made from.
+                    type: string
+                  runnerClassRevision:
+                    description: RunnerClassRevision is a digest of what that class
+                      said about pods when they were last built from it.
                     type: string
                   runnerGroup:
                     description: RunnerGroup is the name of its group on GitHub.

@@ -2,16 +2,19 @@ package desired
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/podspec"
+	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
 // A Class is a RunnerClass that makes a valid runner by itself.
@@ -42,6 +45,17 @@ func ReadClass(rc *v1alpha1.RunnerClass) (*Class, error) {
 	}
 	pods := podspec.Pods{Settings: settings, Runner: rendered.Known.Spec, Mode: settings.Mode}
 	return &Class{RunnerClass: rc, UnknownFields: rendered.Unknown, pods: pods}, nil
+}
+
+// ClassRevision changes with each edit of a class that can change a pod. A new description is none.
+func ClassRevision(rc *v1alpha1.RunnerClass) string {
+	return revisionOf(rc.Spec.Template, rc.Spec.ContainerMode, rc.Spec.PodSecurity)
+}
+
+func revisionOf(template *runtime.RawExtension, mode *v1alpha1.ContainerMode, level v1alpha1.PodSecurityLevel) string {
+	// What came from JSON goes back to it, and the API server keeps a template's keys sorted.
+	data, _ := json.Marshal(v1alpha1.RunnerClassSpec{Template: template, ContainerMode: mode, PodSecurity: level})
+	return names.Hash(string(data))
 }
 
 // ClassFault makes a fault of a pod's settings name the class and its fields. It passes other errors on.
@@ -77,16 +91,15 @@ func (in Input) security() podspec.Security {
 
 // A Profile is what a set's runners are made from. It goes into the ScaleSet's status once the RunnerSet has it.
 type Profile struct {
-	class           string
-	classGeneration int64
-	mode            v1alpha1.ContainerModeType
-	podSecurity     v1alpha1.PodSecurityLevel
-	summary         v1alpha1.RunnerSummary
+	class, classRevision string
+	mode                 v1alpha1.ContainerModeType
+	podSecurity          v1alpha1.PodSecurityLevel
+	summary              v1alpha1.RunnerSummary
 }
 
 // Record writes the profile into a ScaleSet's status.
 func (p Profile) Record(to *v1alpha1.ScaleSetObservation) {
-	to.RunnerClassName, to.RunnerClassGeneration = p.class, p.classGeneration
+	to.RunnerClassName, to.RunnerClassRevision = p.class, p.classRevision
 	to.ContainerMode, to.PodSecurity, to.Runner = p.mode, p.podSecurity, &p.summary
 }
 
@@ -94,7 +107,7 @@ func (b builder) profile(runner corev1.PodSpec, listener *v1alpha1.Listener) Pro
 	p := Profile{mode: cmp.Or(b.mode.Type, v1alpha1.ContainerModeNone), podSecurity: b.security().Level()}
 	var class podspec.Pods
 	if b.Class != nil {
-		p.class, p.classGeneration, class = b.Class.Name, b.Class.Generation, b.Class.pods
+		p.class, p.classRevision, class = b.Class.Name, ClassRevision(b.Class.RunnerClass), b.Class.pods
 	}
 	own := podspec.Pods{Settings: b.ownSettings(), Listener: listener.Spec.Template, Runner: runner, Mode: b.mode}
 	p.summary = podspec.Summarise(class, own)

@@ -25,7 +25,7 @@ const (
 func readClass(t *testing.T, spec string) (*desired.Class, error) {
 	t.Helper()
 	rc := &v1alpha1.RunnerClass{}
-	kubetest.Must(t, yaml.UnmarshalStrict([]byte(`{metadata: {name: large, generation: 3}, spec: {`+spec+`}}`), rc))
+	kubetest.Must(t, yaml.UnmarshalStrict([]byte(`{metadata: {name: large}, spec: {`+spec+`}}`), rc))
 	return desired.ReadClass(rc)
 }
 
@@ -197,7 +197,7 @@ func TestTheStatusRecordsWhatRunnersAreMadeFrom(t *testing.T) {
 
 	var want, got v1alpha1.ScaleSetObservation
 	kubetest.Must(t, yaml.UnmarshalStrict([]byte(`{
-		runnerClassName: large, runnerClassGeneration: 3, containerMode: Kubernetes, podSecurity: Restricted,
+		runnerClassName: large, runnerClassRevision: `+desired.ClassRevision(in.Class.RunnerClass)+`, containerMode: Kubernetes, podSecurity: Restricted,
 		runner: {
 			images: [{field: "spec.forProvider.template.spec.containers[0].image", value: mine}], unprivileged: [runner],
 			resources: [{name: storage, amount: 1Gi, field: spec.forProvider.runnerClassName}]}}`), &want))
