@@ -14,7 +14,7 @@ spec:
       failed: >-
         status.reason in
         ['InvalidSpec', 'InvalidTemplate', 'InvalidRunnerClass', 'NotAllowed', 'ScopeChanged', 'ImportMismatch',
-        'LabelsNotSupported']
+        'LabelsNotSupported', 'RolloutFailed']
       current: &ready >-
         ['Ready', 'Synced'].all(t, status.conditions.exists(c, c.type == t && c.status == 'True'))
     # A claim has no `failed`: just after the edit that cures a fault, it still shows that fault.

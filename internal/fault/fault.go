@@ -68,3 +68,14 @@ func Contain(f func() error) (err error) {
 	}()
 	return f()
 }
+
+// OfRunnerPod reports whether a reason says that no runner comes of the pod template.
+func OfRunnerPod(reason xpv2.ConditionReason) bool {
+	switch reason {
+	case v1alpha1.ReasonPodRefused, v1alpha1.ReasonUnschedulable, v1alpha1.ReasonImagePullFailed,
+		v1alpha1.ReasonContainerCannotStart, v1alpha1.ReasonStartupTimeout, v1alpha1.ReasonRunnerNeverConnected,
+		v1alpha1.ReasonRunnerFailed, v1alpha1.ReasonRunnerVersionRejected:
+		return true
+	}
+	return false
+}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
@@ -45,6 +47,9 @@ var canonicalTypes = sync.OnceValue(func() map[string][]canonicalKey {
 	}
 	return types
 })
+
+// Hash returns the hash of a complete pod template, as ReadTemplate does.
+func Hash(template runtime.RawExtension) string { return hashOf(parseObject(template.Raw)) }
 
 // hashOf returns the hash of a pod template.
 func hashOf(template jsonObject) string {

@@ -84,24 +84,6 @@ type CommonParameters struct {
 	ResourceMeta *ResourceMeta `json:"resourceMeta,omitempty"`
 }
 
-// A RolloutStrategy is a way to replace runners.
-// +kubebuilder:validation:Enum=Verified;Immediate
-type RolloutStrategy string
-
-// The roll-out strategies.
-const (
-	RolloutVerified  RolloutStrategy = "Verified"
-	RolloutImmediate RolloutStrategy = "Immediate"
-)
-
-// Rollout says how runners are replaced after a change of the template or the class.
-type Rollout struct {
-	// Strategy is Verified (the default) or Immediate. Under Verified, jobs keep starting on the last good template
-	// until a runner of the new one has connected. Immediate gives up the old template at once, as a security fix needs.
-	// +optional
-	Strategy RolloutStrategy `json:"strategy,omitempty"`
-}
-
 // Scaling decides how many runners there are: the assigned jobs plus the spare runners, up to the maximum.
 // +kubebuilder:validation:XValidation:rule="!has(self.minRunners) || !has(self.maxRunners) || self.minRunners <= self.maxRunners",message="minRunners must not exceed maxRunners: lower minRunners or raise maxRunners"
 type Scaling struct {

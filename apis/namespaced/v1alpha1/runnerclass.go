@@ -50,6 +50,11 @@ type RunnerClassSpec struct {
 	// Restricted. A set can tighten it, and cannot loosen it.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
+
+	// Rollout says how an edit reaches the sets. Under Verified it is tried on up to three of them first.
+	// Immediate wins over each set's own strategy.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
 }
 
 // RunnerClassStatus is the observed state of a RunnerClass.
@@ -65,6 +70,12 @@ type RunnerClassStatus struct {
 	// UpdatedSets is the number of those that make new runners from the present spec.
 	// +optional
 	UpdatedSets int32 `json:"updatedSets"`
+	// Rollout is present while an edit is tried on the first sets.
+	// +optional
+	Rollout *ClassRollout `json:"rollout,omitempty"`
+	// VerifiedRevision identifies the latest edit that has given a connected runner in some set.
+	// +optional
+	VerifiedRevision string `json:"verifiedRevision,omitempty"`
 }
 
 // A RunnerClass is a kind of runner that an admin offers, as a StorageClass is a kind of volume.
@@ -73,11 +84,12 @@ type RunnerClassStatus struct {
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:scope=Cluster,categories={gha}
 // +kubebuilder:printcolumn:name="READY",type="string",JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="SYNCED",type="string",JSONPath=".status.conditions[?(@.type=='Synced')].status"
 // +kubebuilder:printcolumn:name="SETS",type="integer",JSONPath=".status.sets"
 // +kubebuilder:printcolumn:name="UP-TO-DATE",type="integer",JSONPath=".status.updatedSets"
 // +kubebuilder:printcolumn:name="DESCRIPTION",type="string",JSONPath=".spec.description"
 // +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
-// +kubebuilder:printcolumn:name="MESSAGE",type="string",JSONPath=".status.conditions[?(@.type=='Ready')].message",priority=1
+// +kubebuilder:printcolumn:name="MESSAGE",type="string",JSONPath=".status.conditions[?(@.type=='Synced')].message",priority=1
 type RunnerClass struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`

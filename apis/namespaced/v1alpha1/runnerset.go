@@ -29,6 +29,9 @@ type RunnerSetSpec struct {
 	// Template is the complete pod template, with container mode, proxy and CA worked in.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Template runtime.RawExtension `json:"template"`
+	// Rollout is present until a runner of that template has connected.
+	// +optional
+	Rollout *RunnerSetRollout `json:"rollout,omitempty"`
 	// SecretMeta is added to each new runner's Secret.
 	// +optional
 	SecretMeta Metadata `json:"secretMeta,omitzero"`
@@ -120,6 +123,9 @@ type RunnerSetStatus struct {
 	// RunnerVersion is the version of the runner program, if it is known.
 	// +optional
 	RunnerVersion *RunnerVersion `json:"runnerVersion,omitempty"`
+	// Rollout is the outcome of the template's trial so far. It is absent if there is none.
+	// +optional
+	Rollout *RunnerSetRolloutStatus `json:"rollout,omitempty"`
 	// ReservedNames lets the provider find a registration that a crash left without a Secret.
 	// +optional
 	// +listType=atomic
@@ -150,6 +156,7 @@ type RunnerSetStatus struct {
 // +kubebuilder:printcolumn:name="MAX",type="integer",JSONPath=".status.maxRunners"
 // +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 // +kubebuilder:printcolumn:name="OUTDATED",type="integer",JSONPath=".status.outdated",priority=1
+// +kubebuilder:printcolumn:name="ROLLOUT",type="string",JSONPath=".status.rollout.state",priority=1
 // +kubebuilder:printcolumn:name="SCHEDULE",type="string",JSONPath=".status.activeSchedule",priority=1
 // +kubebuilder:printcolumn:name="SCALESET",type="string",JSONPath=".spec.scaleSetRef.name",priority=1
 type RunnerSet struct {

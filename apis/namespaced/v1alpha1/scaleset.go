@@ -145,6 +145,15 @@ type ScaleSetObservation struct {
 	// Runner sums up new runners, so that a tighter limit also binds a set whose present spec is refused.
 	// +optional
 	Runner *RunnerSummary `json:"runner,omitempty"`
+	// Template identifies the template that the RunnerSet was last given.
+	// +optional
+	Template TemplateRecord `json:"template,omitzero"`
+	// Rollout is present until a runner of that template has connected.
+	// +optional
+	Rollout *ScaleSetRollout `json:"rollout,omitempty"`
+	// VerifiedClassRevision is the revision of the class with which a roll-out last succeeded here.
+	// +optional
+	VerifiedClassRevision string `json:"verifiedClassRevision,omitempty"`
 	// MinRunners is the minimum in force outside schedules.
 	// +optional
 	MinRunners *int32 `json:"minRunners,omitempty"`

@@ -50,7 +50,7 @@ func newPlan(s *view.ScaleSet, wanted *desired.Children, have existing) plan {
 // mayHaveOldRunners reports whether any runner may come from another spec than the wanted one.
 func mayHaveOldRunners(wanted *v1alpha1.RunnerSet, have existing) bool {
 	rs := have.runnerSet
-	if wanted == nil || rs == nil || !rolledOut(rs) {
+	if wanted == nil || wanted.Spec.Rollout != nil || rs == nil || !rolledOut(rs) {
 		return true
 	}
 	return !have.runnerSetApplied && trust.RunnerSetDigest(rs) != trust.RunnerSetDigest(wanted)
@@ -58,7 +58,7 @@ func mayHaveOldRunners(wanted *v1alpha1.RunnerSet, have existing) bool {
 
 // rolledOut reports whether every runner is made from the RunnerSet's present spec.
 func rolledOut(rs *v1alpha1.RunnerSet) bool {
-	return rs.Status.ObservedGeneration == rs.Generation && rs.Status.Outdated == 0
+	return rs.Spec.Rollout == nil && rs.Status.ObservedGeneration == rs.Generation && rs.Status.Outdated == 0
 }
 
 func supportsRunners(o client.Object) bool {

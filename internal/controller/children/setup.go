@@ -6,6 +6,7 @@ import (
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -52,7 +53,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, queue controller.Options, gate
 	classUsers := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, rc client.Object) []reconcile.Request {
 		return requests(ctx, mgr.GetClient(), class.UsersOf(rc.GetName()))
 	})
-	b.Watches(&v1alpha1.RunnerClass{}, classUsers, builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+	b.Watches(&v1alpha1.RunnerClass{}, classUsers, builder.WithPredicates(predicate.Funcs{UpdateFunc: classChanged}))
 	b.WatchesRawSource(o.Policies.Namespaces(func(ctx context.Context, namespace string, q policy.Queue) {
 		for _, request := range requests(ctx, mgr.GetClient(), view.WithRunnersIn(namespace)) {
 			q.Add(request)
@@ -99,6 +100,14 @@ func requests(ctx context.Context, kube client.Reader, selector client.ListOptio
 	return out
 }
 
+// classChanged reports whether a class was edited, or lets other sets try an edit.
+func classChanged(e kevent.UpdateEvent) bool {
+	before, after := e.ObjectOld.(*v1alpha1.RunnerClass), e.ObjectNew.(*v1alpha1.RunnerClass)
+	return before.Generation != after.Generation ||
+		before.Status.VerifiedRevision != after.Status.VerifiedRevision ||
+		!equality.Semantic.DeepEqual(before.Status.Rollout, after.Status.Rollout)
+}
+
 // changed reports whether an update of a child concerns its ScaleSet. Live counts do not, and change with every job.
 func changed(before, after client.Object) bool {
 	if !sameMetadata(before, after) {
@@ -112,6 +121,7 @@ func changed(before, after client.Object) bool {
 		return !before.Status.Equal(&after.Status.ConditionedStatus) ||
 			before.Status.ObservedGeneration != after.Status.ObservedGeneration ||
 			rolledOut(before) != rolledOut(after) ||
+			!ptr.Equal(before.Status.Rollout, after.Status.Rollout) ||
 			hasJobs(before) != hasJobs(after)
 	case *policyv1.PodDisruptionBudget:
 		return false

@@ -72,6 +72,7 @@ func warnings(s *view.ScaleSet, have existing, summary xpv2.Condition) []string 
 	var reported []string
 	if have.runnerSet != nil && s.Halt() == nil {
 		reported = append(reported, have.runnerSet.Status.GetCondition(v1alpha1.TypeRunnersHealthy).Message)
+		reported = append(reported, rolloutWarning(s, have.runnerSet))
 	}
 	for _, l := range have.listeners {
 		if ready := l.Status.GetCondition(xpv2.TypeReady); ready.Status == corev1.ConditionTrue && trust.Listener(s, l) {
@@ -189,6 +190,7 @@ func copyStatus(from, to *view.ScaleSet) {
 	dst.RunnerSetVersion, dst.RunnerSetRevision = src.RunnerSetVersion, src.RunnerSetRevision
 	dst.ContainerMode, dst.PodSecurity, dst.Runner = src.ContainerMode, src.PodSecurity, src.Runner
 	dst.RunnerClassName, dst.RunnerClassRevision = src.RunnerClassName, src.RunnerClassRevision
+	dst.Template, dst.Rollout, dst.VerifiedClassRevision = src.Template, src.Rollout, src.VerifiedClassRevision
 	dst.MinRunners, dst.MaxRunners = src.MinRunners, src.MaxRunners
 	dst.CleanupStartedAt = src.CleanupStartedAt
 	dst.Reason, dst.Message, dst.Warnings = src.Reason, src.Message, src.Warnings

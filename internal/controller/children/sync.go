@@ -42,6 +42,7 @@ func (r *reconciler) sync(ctx context.Context, s *view.ScaleSet) error {
 		return err
 	}
 	wanted.Bind(s.Observed)
+	wanted.KeepLastGood(have.runnerSet)
 	if wanted.RunnerSet != nil && have.runnerSet != nil {
 		have.runnerSetApplied = r.applier.UpToDate(wanted.RunnerSet, have.runnerSet)
 	}
@@ -54,7 +55,10 @@ func (r *reconciler) sync(ctx context.Context, s *view.ScaleSet) error {
 			return err
 		}
 	}
-	return target.Stale
+	if target.Stale != nil || s.Observing() {
+		return target.Stale
+	}
+	return rolloutFailure(s, have.runnerSet)
 }
 
 // accepted reports whether the managed reconciler has found the scale set where the spec leads.
@@ -125,7 +129,7 @@ func (r *reconciler) applyRunnerSet(
 		return stored, notAsWritten(stored)
 	}
 	trust.RecordRunnerSet(s, stored)
-	wanted.Profile.Record(s.Observed)
+	wanted.Profile.Record(s.Observed, stored.Spec.Template)
 	return stored, nil
 }
 

@@ -157,7 +157,7 @@ func (s *reconcileState) podTemplate(ctx context.Context, access *credential.Acc
 
 // applySecret gives the pod the credential and the verified spec. It returns an error if the Secret lacks them.
 func (s *reconcileState) applySecret(ctx context.Context, access *credential.Access) error {
-	data, err := poll.SecretData(access.Settings, s.specInForce(access))
+	data, err := poll.SecretData(access.Settings, s.specInForce(access), s.blocked)
 	if err != nil {
 		return err
 	}

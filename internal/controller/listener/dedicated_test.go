@@ -26,7 +26,7 @@ var errMayNotPatch = kerrors.NewForbidden(appsv1.Resource("deployments"), "liste
 // expectSecret checks that the Secret has the present credential and the spec that the ScaleSet last wrote.
 func (w *world) expectSecret(when string) *corev1.Secret {
 	w.t.Helper()
-	want, err := poll.SecretData(w.access.Settings, w.written)
+	want, err := poll.SecretData(w.access.Settings, w.written, false)
 	w.must(err)
 	secret := w.secret()
 	w.get(secret)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/errors"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -32,6 +33,8 @@ type reconcileState struct {
 	entry    *entry
 	// halted is true if the Listener was stopped on purpose.
 	halted bool
+	// blocked is true while the set can start no runner.
+	blocked bool
 	// retry is true if a write failed that does not keep jobs from running.
 	retry bool
 	// oldPod is true while a dedicated listener's pod may be of an earlier spec.
@@ -92,6 +95,7 @@ func (s *reconcileState) listen(ctx context.Context) error {
 		e.sessionID = l.Status.Session.ID
 	}
 
+	s.blocked = s.isBlocked(ctx, owner)
 	haltReason := owner.Halt()
 	switch {
 	case haltReason != nil:
@@ -104,6 +108,14 @@ func (s *reconcileState) listen(ctx context.Context) error {
 		return s.runDedicated(ctx, owner, access)
 	}
 	return s.runEmbedded(ctx, access)
+}
+
+// isBlocked asks the RunnerSet, since the ScaleSet's Ready condition may name another fault. A change of either changes
+// the ScaleSet's status, which brings a reconcile.
+func (s *reconcileState) isBlocked(ctx context.Context, owner *view.ScaleSet) bool {
+	rs := &v1alpha1.RunnerSet{}
+	err := s.kube.Get(ctx, owner.RunnerSetKey(), rs, client.UnsafeDisableDeepCopy)
+	return err == nil && fault.OfRunnerPod(rs.Status.GetCondition(xpv2.TypeReady).Reason)
 }
 
 // verifySpec copies the Listener's spec to the entry if the ScaleSet wrote it. After an edit by anyone else the
@@ -158,6 +170,6 @@ func (s *reconcileState) runEmbedded(ctx context.Context, access *credential.Acc
 	}
 	verified := *s.listener
 	verified.Spec = s.specInForce(access)
-	s.registry.runLoop(s.entry, poll.Input{Listener: &verified, GitHub: s.entry.github})
+	s.registry.runLoop(s.entry, poll.Input{Listener: &verified, GitHub: s.entry.github, Blocked: s.blocked})
 	return whyNotListening(s.listener.Status.Session, v1alpha1.ListenerEmbedded)
 }

@@ -1,9 +1,11 @@
-// Package runnerclass reconciles RunnerClasses: it says whether each is valid, counts the sets that use it, and holds up
-// the deletion of one that is in use. Package children brings an edit to those sets.
+// Package runnerclass reconciles RunnerClasses: it says whether each is valid, counts the sets that use it, chooses those
+// that try an edit first, and holds up the deletion of one that is in use. Package children brings an edit to the sets.
 package runnerclass
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/errors"
@@ -30,8 +32,8 @@ import (
 const (
 	// gather turns the changes of a class's sets, which all follow an edit at once, into one write.
 	gather = 250 * time.Millisecond
-	// recheckInvalid is for a field that an upgrade of the cluster can make known.
-	recheckInvalid = time.Minute
+	// recheck is for what no event announces: a field that an upgrade of the cluster makes known, or the end of patience.
+	recheck = 30 * time.Second
 )
 
 // An Admitter finds what is wrong with a class, as children.Admitter does.
@@ -70,11 +72,22 @@ func enqueueClassOf(set client.Object, q queue) {
 	}
 }
 
-// A use is the version of a class that a set's runners are made from.
-type use struct{ class, revision string }
+// A use is all that a class's status depends on in one of its sets.
+type use struct {
+	class, revision, verified string
+	rollout                   v1alpha1.RolloutState
+	halted                    bool
+	failure                   string
+}
 
 func useOf(s *view.ScaleSet) use {
-	return use{s.Observed.RunnerClassName, s.Observed.RunnerClassRevision}
+	seen := s.Observed
+	u := use{class: seen.RunnerClassName, revision: seen.RunnerClassRevision, verified: seen.VerifiedClassRevision}
+	if seen.Rollout != nil {
+		u.rollout, u.halted = seen.Rollout.State, s.Halt() != nil
+		u.failure = s.Status.GetCondition(v1alpha1.TypeChildrenSynced).Message
+	}
+	return u
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, rc *v1alpha1.RunnerClass) (reconcile.Result, error) {
@@ -86,35 +99,49 @@ func (r *reconciler) Reconcile(ctx context.Context, rc *v1alpha1.RunnerClass) (r
 	if invalid != nil && !fault.Is(invalid, v1alpha1.ReasonInvalidRunnerClass) {
 		return reconcile.Result{}, invalid
 	}
-	if err := r.update(ctx, rc, statusOf(rc, sets, invalid)); err != nil {
+	status := statusOf(rc, sets, invalid, time.Now())
+	if err := r.update(ctx, rc, status); err != nil {
 		return errors.SilentlyRequeueOnConflict(reconcile.Result{}, client.IgnoreNotFound(err))
 	}
-	if invalid != nil {
-		return reconcile.Result{RequeueAfter: recheckInvalid}, nil
+	if invalid != nil || status.Rollout != nil {
+		return reconcile.Result{RequeueAfter: recheck}, nil
 	}
 	return reconcile.Result{}, nil
 }
 
 // statusOf returns the status of a class, given the sets that name or use it and why it is invalid, if so.
-func statusOf(rc *v1alpha1.RunnerClass, sets []*view.ScaleSet, invalid error) *v1alpha1.RunnerClassStatus {
-	status := &v1alpha1.RunnerClassStatus{ConditionedStatus: *rc.Status.ConditionedStatus.DeepCopy()}
-	status.ObservedGeneration = rc.Generation
-	latest := use{rc.Name, desired.ClassRevision(rc)}
-	for _, s := range sets {
-		if useOf(s).class == rc.Name {
-			status.Sets++
-		}
-		if useOf(s) == latest {
+func statusOf(rc *v1alpha1.RunnerClass, sets []*view.ScaleSet, invalid error, now time.Time) *v1alpha1.RunnerClassStatus {
+	r := rollout{revision: desired.ClassRevision(rc), now: now}
+	r.users = slices.DeleteFunc(sets, func(s *view.ScaleSet) bool { return s.Observed.RunnerClassName != rc.Name })
+	status := rc.Status.DeepCopy()
+	status.ObservedGeneration, status.Sets, status.UpdatedSets = rc.Generation, int32(len(r.users)), 0
+	for _, s := range r.users {
+		if s.Observed.RunnerClassRevision == r.revision && s.Observed.Rollout == nil {
 			status.UpdatedSets++
 		}
 	}
-	notReady := invalid
+	if r.verified() {
+		status.VerifiedRevision = r.revision
+	}
+	status.Rollout = nil
+	if status.VerifiedRevision != r.revision {
+		status.Rollout = r.choose(rc.Status.Rollout)
+	}
+
+	notReady, unfinished := invalid, cmp.Or(invalid, r.unfinished(status.Rollout))
 	if rc.DeletionTimestamp != nil {
 		notReady = fault.New(xpv2.ReasonDeleting, "the class is deleted once no set uses it: give them another "+
 			"runnerClassName. Until then it serves them as before, and takes no new set")
 	}
-	status.SetConditions(fault.Condition(xpv2.TypeReady, notReady).WithObservedGeneration(rc.Generation))
-	progress.Set(&status.ConditionedStatus, rc.Generation, invalid)
+	notSynced := unfinished
+	if fault.Is(unfinished, v1alpha1.ReasonStarting) {
+		notSynced = nil
+	}
+	status.SetConditions(
+		fault.Condition(xpv2.TypeReady, notReady).WithObservedGeneration(rc.Generation),
+		fault.Condition(xpv2.TypeSynced, notSynced).WithObservedGeneration(rc.Generation),
+	)
+	progress.Set(&status.ConditionedStatus, rc.Generation, unfinished)
 	return status
 }
 

@@ -14,6 +14,7 @@ import (
 
 // needsEdit are the faults that no retry cures. Flux and Helm give up at once on Stalled, so a fault that another
 // object's arrival or departure can cure, such as a missing Secret or a quota, is not among them.
+// A failed roll-out is retried, but seldom cured so, and whoever made the edit should hear of it at once.
 var needsEdit = []xpv2.ConditionReason{
 	v1alpha1.ReasonInvalidSpec,
 	v1alpha1.ReasonInvalidTemplate,
@@ -22,6 +23,7 @@ var needsEdit = []xpv2.ConditionReason{
 	v1alpha1.ReasonScopeChanged,
 	v1alpha1.ReasonImportMismatch,
 	v1alpha1.ReasonLabelsNotSupported,
+	v1alpha1.ReasonRolloutFailed,
 }
 
 // NeedsEdit returns the reasons that make an object Stalled.

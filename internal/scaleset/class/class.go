@@ -35,10 +35,10 @@ func Wanted(ctx context.Context, kube client.Reader, s *view.ScaleSet, cfg *conf
 	return nil, r.explain(ctx, kube, why)
 }
 
-// CheckInForce refuses the class that the runners of s are made from, if s may no longer use it.
+// CheckInForce refuses a class that the runners of s are made from, if s may no longer use it.
 // One that has gone is no reason to stop them.
-func CheckInForce(ctx context.Context, kube client.Reader, s *view.ScaleSet, cfg *config.Config) error {
-	r := request{set: s, config: cfg, name: s.Observed.RunnerClassName}
+func CheckInForce(ctx context.Context, kube client.Reader, s *view.ScaleSet, cfg *config.Config, name string) error {
+	r := request{set: s, config: cfg, name: name}
 	class, _ := get(ctx, kube, r.name) // A class that cannot be read shuts nobody out.
 	if why := r.forbidden(class); why != nil {
 		return r.explain(ctx, kube, why)

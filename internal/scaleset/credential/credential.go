@@ -19,6 +19,8 @@ type Access struct {
 	Config   *config.Config
 	Settings github.Settings
 	Client   *github.Client
+	// LastGoodForbidden is true if the ScaleSet has a last good template that the limits no longer allow.
+	LastGoodForbidden bool
 }
 
 // A Connector hands out Access.
@@ -40,7 +42,11 @@ func (c Connector) Connect(ctx context.Context, s *view.ScaleSet) (*Access, erro
 	if err := checkLimits(a.Config, s); err != nil {
 		return a, err
 	}
-	return a, c.checkRunners(ctx, a.Config, s)
+	if r := s.Observed.Rollout; r != nil {
+		a.LastGoodForbidden = a.Config.CheckContainerMode(r.LastGood.ContainerMode) != nil ||
+			c.checkRunners(ctx, a.Config, s, r.LastGood.RunnerClassName, r.LastGood.Runner) != nil
+	}
+	return a, c.checkRunners(ctx, a.Config, s, s.Observed.RunnerClassName, s.Observed.Runner)
 }
 
 // checkLimits holds what s has in force, which may differ from its spec, to the config's limits.
@@ -59,16 +65,18 @@ func checkLimits(cfg *config.Config, s *view.ScaleSet) error {
 
 // checkRunners does the same for what the runners of s are made from. A tenant could otherwise keep them as they are
 // for good, with an edit that is refused.
-func (c Connector) checkRunners(ctx context.Context, cfg *config.Config, s *view.ScaleSet) error {
+func (c Connector) checkRunners(
+	ctx context.Context, cfg *config.Config, s *view.ScaleSet, className string, summary *v1alpha1.RunnerSummary,
+) error {
 	hasRunnerSet := s.Observed.RunnerSetRevision != ""
 	if !hasRunnerSet {
 		return nil
 	}
-	if err := class.CheckInForce(ctx, c.Classes, s, cfg); err != nil {
+	if err := class.CheckInForce(ctx, c.Classes, s, cfg, className); err != nil {
 		return err
 	}
-	if s.Observed.Runner != nil {
-		return cfg.CheckRunner(*s.Observed.Runner, s.Composed())
+	if summary != nil {
+		return cfg.CheckRunner(*summary, s.Composed())
 	}
 	// Release 25c8779 recorded no summary. One is added as soon as the spec is accepted.
 	if cfg.LimitsRunners() {

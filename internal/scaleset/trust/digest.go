@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 )
 
@@ -15,9 +17,12 @@ func ListenerDigest(l *v1alpha1.Listener) string { return specDigest(l.Namespace
 // RunnerSetDigest identifies r's name and spec.
 func RunnerSetDigest(r *v1alpha1.RunnerSet) string { return specDigest(r.Namespace, r.Name, r.Spec) }
 
+// TemplateDigest identifies a pod template.
+func TemplateDigest(t runtime.RawExtension) string { return specDigest("", "", t) }
+
 // specDigest hashes canonical JSON, because the API server reorders the keys of embedded templates and drops nulls.
 // No step can fail, since the spec was decoded from JSON or built from what was.
-func specDigest[T v1alpha1.ListenerSpec | v1alpha1.RunnerSetSpec](namespace, name string, spec T) string {
+func specDigest[T v1alpha1.ListenerSpec | v1alpha1.RunnerSetSpec | runtime.RawExtension](namespace, name string, spec T) string {
 	raw, _ := json.Marshal(spec)
 	var tree any
 	decoder := json.NewDecoder(bytes.NewReader(raw))

@@ -1,13 +1,11 @@
 package desired
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
@@ -87,30 +85,4 @@ func (in Input) security() podspec.Security {
 		s.Required, s.Source = in.Class.Spec.PodSecurity, fmt.Sprintf("RunnerClass %q, which a cluster admin owns", in.Class.Name)
 	}
 	return s
-}
-
-// A Profile is what a set's runners are made from. It goes into the ScaleSet's status once the RunnerSet has it.
-type Profile struct {
-	class, classRevision string
-	mode                 v1alpha1.ContainerModeType
-	podSecurity          v1alpha1.PodSecurityLevel
-	summary              v1alpha1.RunnerSummary
-}
-
-// Record writes the profile into a ScaleSet's status.
-func (p Profile) Record(to *v1alpha1.ScaleSetObservation) {
-	to.RunnerClassName, to.RunnerClassRevision = p.class, p.classRevision
-	to.ContainerMode, to.PodSecurity, to.Runner = p.mode, p.podSecurity, &p.summary
-}
-
-func (b builder) profile(runner corev1.PodSpec, listener *v1alpha1.Listener) Profile {
-	p := Profile{mode: cmp.Or(b.mode.Type, v1alpha1.ContainerModeNone), podSecurity: b.security().Level()}
-	var class podspec.Pods
-	if b.Class != nil {
-		p.class, p.classRevision, class = b.Class.Name, ClassRevision(b.Class.RunnerClass), b.Class.pods
-	}
-	own := podspec.Pods{Settings: b.ownSettings(), Listener: listener.Spec.Template, Runner: runner, Mode: b.mode}
-	p.summary = podspec.Summarise(class, own)
-	p.summary.Unprivileged = b.unprivileged
-	return p
 }

@@ -44,6 +44,9 @@ type Children struct {
 	// UnknownFields must pass a fieldcheck.Checker before the children are applied.
 	UnknownFields []podspec.UnknownFields
 	Profile       Profile
+
+	// in is what the children were built from.
+	in Input
 }
 
 // A builder holds the Input, and the optional parts of its spec with their defaults and its class's settings.
@@ -99,6 +102,7 @@ func Build(in Input) (*Children, error) {
 		RunnerSupport: b.runnerSupport(account, runner.HookTemplate()),
 		Listener:      b.listener(),
 		UnknownFields: template.Unknown,
+		in:            in,
 	}
 	if c.Listener.Spec.Mode == v1alpha1.ListenerDedicated {
 		pod, err := podspec.Listener{Template: c.Listener.Spec.Template}.Render()
@@ -108,7 +112,7 @@ func Build(in Input) (*Children, error) {
 		c.UnknownFields = append(c.UnknownFields, pod.Unknown...)
 		c.ListenerSupport = b.listenerSupport(c.Listener)
 	}
-	c.Profile = b.profile(template.Known.Spec, c.Listener)
+	c.Profile = b.profile(template, c.Listener)
 	if err := in.Config.CheckRunner(c.Profile.summary, in.Set.Composed()); err != nil {
 		return nil, err
 	}

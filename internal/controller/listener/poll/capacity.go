@@ -12,7 +12,12 @@ func (l *Loop) capacity() int {
 	if !l.isMain() {
 		return 0
 	}
-	return capacityOf(l.in.Listener, time.Now())
+	capacity := capacityOf(l.in.Listener, time.Now())
+	if l.in.Blocked {
+		// A healthy set with the same label gets the other jobs. The one that is taken shows when the fault has ended.
+		return min(capacity, int(max(l.counts().RunningJobs, 0))+1)
+	}
+	return capacity
 }
 
 // capacityOf leaves room for the jobs of retiring scale sets, whose runners count towards the same maximum.

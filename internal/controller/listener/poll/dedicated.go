@@ -124,7 +124,7 @@ func (s *supervisor) sync(ctx context.Context) {
 		s.stopLoop()
 	}
 	s.served = next
-	in := Input{Listener: next, GitHub: s.Connect(s.secret.settings)}
+	in := Input{Listener: next, GitHub: s.Connect(s.secret.settings), Blocked: s.secret.blocked}
 	if s.loop == nil {
 		s.loop = Start(ctx, s.Options, in)
 		return

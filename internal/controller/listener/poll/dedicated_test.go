@@ -78,7 +78,7 @@ func withToken(token string) github.Settings {
 
 // mountStored does what the controller does once it has verified the stored spec.
 func (p pod) mountStored(token string) {
-	data, err := SecretData(withToken(token), p.stored().Spec)
+	data, err := SecretData(withToken(token), p.stored().Spec, false)
 	expect(p.world, "encoding the Secret", nil, err)
 	p.mount(data)
 }

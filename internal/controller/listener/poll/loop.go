@@ -33,6 +33,8 @@ type Input struct {
 	// Listener has the spec that the ScaleSet wrote, and the status that is stored.
 	Listener *v1alpha1.Listener
 	GitHub   GitHub
+	// Blocked is true while the set can start no runner.
+	Blocked bool
 }
 
 // A Loop serves one Listener until it is stopped. No error ends it.

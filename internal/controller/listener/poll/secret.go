@@ -18,8 +18,11 @@ import (
 // that only someone who has the credential anyway can write.
 const keySpec = "listener-spec.json"
 
+// keyBlocked is in that Secret while the set can start no runner.
+const keyBlocked = "blocked"
+
 // SecretData returns the data of a dedicated listener's Secret, for a spec that its ScaleSet wrote.
-func SecretData(settings github.Settings, spec v1alpha1.ListenerSpec) (map[string][]byte, error) {
+func SecretData(settings github.Settings, spec v1alpha1.ListenerSpec, blocked bool) (map[string][]byte, error) {
 	// The loop has no use for what shapes the Deployment and the Secret, and that can be large.
 	spec.Template, spec.ResourceRefs = nil, nil
 	spec.DeploymentMeta, spec.SecretMeta = v1alpha1.Metadata{}, v1alpha1.Metadata{}
@@ -29,6 +32,9 @@ func SecretData(settings github.Settings, spec v1alpha1.ListenerSpec) (map[strin
 	}
 	data := settings.Data()
 	data[keySpec] = encoded
+	if blocked {
+		data[keyBlocked] = []byte("true")
+	}
 	return data, nil
 }
 
@@ -36,7 +42,8 @@ func SecretData(settings github.Settings, spec v1alpha1.ListenerSpec) (map[strin
 type mountedSecret struct {
 	settings github.Settings
 	// spec is nil if release 25c8779 wrote the Secret.
-	spec *v1alpha1.ListenerSpec
+	spec    *v1alpha1.ListenerSpec
+	blocked bool
 }
 
 func readSecret(directory string, scope github.Scope) (*mountedSecret, error) {
@@ -44,7 +51,7 @@ func readSecret(directory string, scope github.Scope) (*mountedSecret, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret := &mountedSecret{}
+	secret := &mountedSecret{blocked: len(data[keyBlocked]) > 0}
 	secret.settings, err = github.ParseSettings(scope, data)
 	if err != nil {
 		return nil, err
