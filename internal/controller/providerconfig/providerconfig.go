@@ -146,15 +146,17 @@ func (r *reconciler) outcomes(ctx context.Context, pc client.Object) ([]outcome,
 // update makes at most one write. A change of the finalizer brings another reconcile, which writes the status.
 func (r *reconciler) update(ctx context.Context, pc resource.ProviderConfig, users int64, ready xpv2.Condition) error {
 	deleted := pc.GetDeletionTimestamp() != nil
+	// An update would rewrite "cpu: 16" in the limits as a string, and Argo CD would call the config OutOfSync.
+	patch := client.MergeFromWithOptions(pc.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{})
 	hasFinalizer := controllerutil.ContainsFinalizer(pc, finalizer)
 	switch {
 	case users == 0 && hasFinalizer:
 		// An unused config has no finalizer, so that it can still be deleted after the provider has been.
 		controllerutil.RemoveFinalizer(pc, finalizer)
-		return errors.Wrap(r.kube.Update(ctx, pc), "cannot remove the finalizer")
+		return errors.Wrap(r.kube.Patch(ctx, pc, patch), "cannot remove the finalizer")
 	case users > 0 && !hasFinalizer && !deleted:
 		controllerutil.AddFinalizer(pc, finalizer)
-		return errors.Wrap(r.kube.Update(ctx, pc), "cannot add the finalizer")
+		return errors.Wrap(r.kube.Patch(ctx, pc, patch), "cannot add the finalizer")
 	}
 
 	blocked := providerconfig.Terminating().WithMessage(
