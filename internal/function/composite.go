@@ -37,6 +37,7 @@ type compositeSpec struct {
 	api.Additions `json:",inline"`
 
 	ProviderConfigRef          api.TypedConfigRef    `json:"providerConfigRef"`
+	RunnerGroupRef             *api.GroupRef         `json:"runnerGroupRef"`
 	WriteConnectionSecretToRef *xpv2.SecretReference `json:"writeConnectionSecretToRef"`
 
 	// ClaimRef is written by Crossplane, so a team cannot choose the namespace in it.

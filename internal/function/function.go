@@ -80,6 +80,7 @@ func compose(observed, desired *fnv1.State) error {
 	if err != nil {
 		return err
 	}
+	reclaimGroup(desired.Resources[scaleSetResource].GetResource(), &current)
 
 	summary := compositeStatus{xr.TypeMeta, status(&current, pending)}
 	desired.Composite, err = encode(summary, fnv1.Ready_READY_UNSPECIFIED)

@@ -190,7 +190,7 @@ func TestEveryFieldIsTested(t *testing.T) {
 	spec, _ := everyField(t)
 	for dir, testedElsewhere := range map[string][]string{
 		"claim":     nil,
-		"composite": {"providerConfigRef.kind", "writeConnectionSecretToRef"},
+		"composite": {"providerConfigRef.kind", "runnerGroupRef", "writeConnectionSecretToRef"},
 	} {
 		var xrd struct {
 			Spec struct {
@@ -219,6 +219,22 @@ func TestSingleSettings(t *testing.T) {
 		"VolumeInTheDefaultClass": {
 			spec: `containerMode: {workVolume: {size: 1.5Gi}}`,
 			want: `containerMode: {workVolumeClaim: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1.5Gi}}}}`,
+		},
+		"AVolumeLeavesTheRestToTheRunnerClass": {
+			spec: `{runnerClassName: large, containerMode: {workVolume: {size: 2Gi}}}`,
+			want: `{runnerClassName: large, containerMode: {workVolumeClaim: {resources: {requests: {storage: 2Gi}}}}}`,
+		},
+		"NoSizeIsMadeUp": {
+			spec: `containerMode: {workVolume: {storageClassName: fast}}`,
+			want: `containerMode: {workVolumeClaim: {storageClassName: fast}}`,
+		},
+		"OmittingTheGroupAsksForNoVolume": {
+			spec: `containerMode: {workVolume: {omitFSGroup: true}}`,
+			want: `{containerMode: {}, template: {spec: {containers: [{name: runner}], securityContext: {}}}}`,
+		},
+		"NumbersAreQuantities": {
+			spec: `containerMode: {dind: {resources: {requests: {cpu: 0.5, memory: 1e9}}}}`,
+			want: `containerMode: {dind: {resources: {requests: {cpu: 500m, memory: 1G}}}}`,
 		},
 		"QuantitiesTakeTheirCanonicalForm": {
 			spec: `resources: {requests: {cpu: 2}, limits: {memory: 1024Mi}}`,
@@ -251,10 +267,12 @@ func TestOnlyTheListedStatusFieldsAreShown(t *testing.T) {
 metadata: {name: linux.composite}
 status:
   atProvider: {id: 7, name: linux, labels: [linux, x64], url: "https://github.com/acme", runnerGroup: builders,
-    reason: Available, message: All is well., ownership: Created, retiringIds: [6]}
+    reason: Available, message: All is well., ownership: Created, retiringIds: [6],
+    runnerClassName: small, runnerClassGeneration: 3, minRunners: 0, maxRunners: 20}
 `))
 	want := parse(t, `{scaleSetId: 7, runsOn: linux, labels: [linux, x64], url: "https://github.com/acme",
-		runnerGroup: builders, reason: Available, message: All is well., scaleSetName: linux.composite}`)
+		runnerGroup: builders, reason: Available, message: All is well., scaleSetName: linux.composite,
+		runnerClassName: small, minRunners: 0, maxRunners: 20}`)
 	got := run(t, parse(t, namespaced), set).GetDesired().GetComposite().GetResource().AsMap()
 	same(t, "the status", want, got["status"])
 }

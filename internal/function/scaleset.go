@@ -31,6 +31,9 @@ var errIncomplete = errors.New("cannot compose a ScaleSet")
 // Its name follows from the name that the team chose, and its children are named after it. With a name that
 // Crossplane makes up, a claim that is created again would get another service account, which no cloud role trusts.
 func (xr *composite) scaleSet() (metav1.Object, error) {
+	if err := checkReferences(xr.Spec.Pod); err != nil {
+		return nil, err
+	}
 	switch xr.Kind {
 	case claimedKind:
 		return xr.clusterScaleSet()
@@ -81,6 +84,7 @@ func (xr *composite) namespacedScaleSet() *v1alpha1.ScaleSet {
 	set.Spec.WriteConnectionSecretToReference = &xpv2.LocalSecretReference{Name: xr.scaleSetSecretName()}
 	set.Spec.ForProvider = v1alpha1.ScaleSetParameters{
 		CommonParameters: xr.parameters(xr.Name),
+		RunnerGroupRef:   groupReference(xr.Spec.RunnerGroupRef),
 		Listener:         xr.settings.Listener,
 	}
 	// A dedicated listener shares the runners' namespace, where the provider's own pull Secret is not.
@@ -95,7 +99,7 @@ func (xr *composite) parameters(defaultName string) v1alpha1.CommonParameters {
 	p.Template = runnerTemplate(xr.Spec.Additions)
 	if volume := xr.Spec.ContainerMode.WorkVolume; volume != nil {
 		// The volume lies within containerMode, so p has one.
-		p.ContainerMode.WorkVolumeClaim = workVolumeClaim(*volume)
+		p.ContainerMode.WorkVolumeClaim = workVolumeClaim(*volume, p.RunnerClassName)
 	}
 	// Nothing is left of a resourceMeta that held only runnerPod.
 	if equality.Semantic.DeepEqual(p.ResourceMeta, &v1alpha1.ResourceMeta{}) {

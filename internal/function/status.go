@@ -1,6 +1,7 @@
 package function
 
 import (
+	"regexp"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -53,22 +54,32 @@ func status(set *v1alpha1.ScaleSet, unfinished error) api.Status {
 		at.Reason, at.Message = string(fault.Reason(unfinished)), unfinished.Error()
 	}
 	s := api.Status{
-		Reason:       at.Reason,
-		Message:      ownFields.Replace(at.Message),
-		ScaleSetID:   at.ID,
-		RunsOn:       at.Name,
-		Labels:       at.Labels,
-		URL:          at.URL,
-		RunnerGroup:  at.RunnerGroup,
-		ScaleSetName: set.Name,
+		Reason:          at.Reason,
+		Message:         inOwnFields(at.Message),
+		ScaleSetID:      at.ID,
+		RunsOn:          at.Name,
+		Labels:          at.Labels,
+		URL:             at.URL,
+		RunnerGroup:     at.RunnerGroup,
+		RunnerClassName: at.RunnerClassName,
+		MinRunners:      at.MinRunners,
+		MaxRunners:      at.MaxRunners,
+		ScaleSetName:    set.Name,
 	}
 	for _, warning := range at.Warnings {
-		s.Warnings = append(s.Warnings, ownFields.Replace(warning))
+		s.Warnings = append(s.Warnings, inOwnFields(warning))
 	}
 	return s
 }
 
-// ownFields turns the fields that a ScaleSet's message names into those that the team wrote. It undoes template.go.
+// fileField matches the volume or the mount that an entry of files became. Each has that entry's index.
+var fileField = regexp.MustCompile(`spec\.forProvider\.template\.spec\.(?:volumes|containers\[0]\.volumeMounts)(\[\d+])`)
+
+// inOwnFields turns the fields that a ScaleSet's message names into those that the team wrote. It undoes template.go.
+func inOwnFields(message string) string {
+	return ownFields.Replace(fileField.ReplaceAllString(message, "spec.files$1"))
+}
+
 // Of two entries that match at one place, the first wins.
 var ownFields = strings.NewReplacer(
 	"spec.forProvider.template.metadata", "spec.resourceMeta.runnerPod",
@@ -78,6 +89,9 @@ var ownFields = strings.NewReplacer(
 	"spec.forProvider.template", "spec",
 	"spec.forProvider.containerMode.workVolumeClaim.resources.requests.storage", "spec.containerMode.workVolume.size",
 	"spec.forProvider.containerMode.workVolumeClaim", "spec.containerMode.workVolume",
+	"].secret.secretName", "].secretRef.name",
+	"].configMap.name", "].configMapRef.name",
+	" or runnerGroupSelector", "",
 	// A team chooses neither namespace.
 	" (spec.forProvider.runnerNamespace)", "",
 	" (spec.forProvider.listener.namespace)", "",

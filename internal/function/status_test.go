@@ -42,12 +42,18 @@ func TestAnEditIsNotReadyUntilTheScaleSetWorksWithIt(t *testing.T) {
 
 func TestMessagesAndWarningsNameTheTeamsOwnFields(t *testing.T) {
 	for said, want := range map[string]string{
-		"spec.forProvider.schedules[0].timeZone: no":                           "spec.schedules[0].timeZone: no",
-		"spec.forProvider.template.metadata.labels: Invalid":                   "spec.resourceMeta.runnerPod.labels: Invalid",
-		"spec.forProvider.template.spec.containers[0].resources.limits.cpu":    "spec.resources.limits.cpu",
-		"spec.forProvider.containerMode.workVolumeClaim has no effect":         "spec.containerMode.workVolume has no effect",
-		`namespace "a" (spec.forProvider.runnerNamespace) is being deleted`:    `namespace "a" is being deleted`,
-		"correct the template: spec.containers[0].resources.requests: Invalid": "correct the spec: spec.resources.requests: Invalid",
+		"spec.forProvider.schedules[0].timeZone: no":                             "spec.schedules[0].timeZone: no",
+		"spec.forProvider.template.metadata.labels: Invalid":                     "spec.resourceMeta.runnerPod.labels: Invalid",
+		"spec.forProvider.template.spec.containers[0].resources.limits.cpu":      "spec.resources.limits.cpu",
+		"spec.forProvider.template.spec.volumes[12].secret.secretName names":     "spec.files[12].secretRef.name names",
+		"spec.forProvider.template.spec.volumes[0].configMap.name":               "spec.files[0].configMapRef.name",
+		"spec.forProvider.template.spec.containers[0].volumeMounts[1].mountPath": "spec.files[1].mountPath",
+		"spec.forProvider.template.spec.containers[0].envFrom[1].secretRef.name": "spec.envFrom[1].secretRef.name",
+		"spec.forProvider.template.spec.priorityClassName":                       "spec.priorityClassName",
+		"from runnerGroupRef or runnerGroupSelector: no":                         "from runnerGroupRef: no",
+		"spec.forProvider.containerMode.workVolumeClaim has no effect":           "spec.containerMode.workVolume has no effect",
+		`namespace "a" (spec.forProvider.runnerNamespace) is being deleted`:      `namespace "a" is being deleted`,
+		"correct the template: spec.containers[0].resources.requests: Invalid":   "correct the spec: spec.resources.requests: Invalid",
 	} {
 		set := resource(t, fields{"status": fields{"atProvider": fields{"message": said, "warnings": []any{said}}}})
 		got := run(t, parse(t, claimed), set).GetDesired().GetComposite().GetResource().AsMap()["status"]

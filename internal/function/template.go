@@ -26,20 +26,30 @@ type podSpec struct {
 	Tolerations               []corev1.Toleration               `json:"tolerations,omitzero"`
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitzero"`
 	SecurityContext           *corev1.PodSecurityContext        `json:"securityContext,omitzero"`
+	PriorityClassName         api.ObjectName                    `json:"priorityClassName,omitzero"`
+	RuntimeClassName          api.ObjectName                    `json:"runtimeClassName,omitzero"`
+	Volumes                   []corev1.Volume                   `json:"volumes,omitzero"`
 }
 
 type container struct {
-	Name      string         `json:"name"`
-	Image     api.Image      `json:"image,omitzero"`
-	Resources *api.Resources `json:"resources,omitzero"`
-	Env       []api.EnvVar   `json:"env,omitzero"`
+	Name         string               `json:"name"`
+	Image        api.Image            `json:"image,omitzero"`
+	Resources    *api.Resources       `json:"resources,omitzero"`
+	Env          []api.EnvVar         `json:"env,omitzero"`
+	EnvFrom      []api.EnvFromSource  `json:"envFrom,omitzero"`
+	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitzero"`
 }
 
+// runnerTemplate has no defaults, because whatever it holds wins over the runner class.
 func runnerTemplate(a api.Additions) *runtime.RawExtension {
+	volumes, mounts := fileVolumes(a.Files)
+	runner := container{
+		Name: "runner", Image: a.Image, Resources: a.Resources, Env: a.Env, EnvFrom: a.EnvFrom, VolumeMounts: mounts,
+	}
 	return embed(podTemplate{
 		Metadata: a.ResourceMeta.RunnerPod,
 		Spec: podSpec{
-			Containers:                []container{{Name: "runner", Image: a.Image, Resources: a.Resources, Env: a.Env}},
+			Containers:                []container{runner},
 			ServiceAccountName:        a.ServiceAccountName,
 			ImagePullSecrets:          a.ImagePullSecrets,
 			NodeSelector:              a.NodeSelector,
@@ -47,6 +57,9 @@ func runnerTemplate(a api.Additions) *runtime.RawExtension {
 			Tolerations:               a.Tolerations,
 			TopologySpreadConstraints: a.TopologySpreadConstraints,
 			SecurityContext:           securityContext(a),
+			PriorityClassName:         a.PriorityClassName,
+			RuntimeClassName:          a.RuntimeClassName,
+			Volumes:                   volumes,
 		},
 	})
 }
@@ -68,21 +81,28 @@ func listenerTemplate(pullSecrets []api.PullSecret) *runtime.RawExtension {
 
 // volumeClaim is the part of a PersistentVolumeClaim's spec that a team can set.
 type volumeClaim struct {
-	AccessModes      []corev1.PersistentVolumeAccessMode `json:"accessModes"`
+	AccessModes      []corev1.PersistentVolumeAccessMode `json:"accessModes,omitzero"`
 	StorageClassName string                              `json:"storageClassName,omitzero"`
-	Resources        volumeResources                     `json:"resources"`
+	Resources        volumeResources                     `json:"resources,omitzero"`
 }
 
 type volumeResources struct {
 	Requests map[corev1.ResourceName]string `json:"requests"`
 }
 
-func workVolumeClaim(v api.WorkVolume) *runtime.RawExtension {
-	return embed(volumeClaim{
-		AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		StorageClassName: v.StorageClassName,
-		Resources:        volumeResources{Requests: map[corev1.ResourceName]string{corev1.ResourceStorage: v.Size}},
-	})
+func workVolumeClaim(v api.WorkVolume, runnerClass string) *runtime.RawExtension {
+	if v.Size == "" && v.StorageClassName == "" {
+		return nil
+	}
+	claim := volumeClaim{StorageClassName: v.StorageClassName}
+	if v.Size != "" {
+		claim.Resources.Requests = map[corev1.ResourceName]string{corev1.ResourceStorage: v.Size}
+	}
+	// This is also the provider's default. Stored ScaleSets spell it out, and an upgrade should not rewrite them.
+	if v.Size != "" && runnerClass == "" {
+		claim.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	return embed(claim)
 }
 
 func embed[T podTemplate | volumeClaim](template T) *runtime.RawExtension {

@@ -44,12 +44,50 @@ func TestFieldsReachTheScaleSetAndLeaveIt(t *testing.T) {
 		const bare = `{name: linux, url: "https://github.com/acme/web", template: {spec: {containers: [{name: runner}]}}}`
 		s.apply(parse(s.T, `{url: "https://github.com/acme/web", containerMode: {workVolume: {storageClassName: slow}}}`))
 		want := parse(s.T, bare)
-		want["containerMode"] = parse(s.T, `workVolumeClaim: {accessModes: [ReadWriteOnce], storageClassName: slow, resources: {requests: {storage: 1Gi}}}`)
+		want["containerMode"] = parse(s.T, `workVolumeClaim: {storageClassName: slow}`)
 		s.expectScaleSet("default", want)
 
 		s.apply(parse(s.T, `url: https://github.com/acme/web`))
 		s.expectScaleSet("default", parse(s.T, bare))
 	})
+}
+
+// Argo CD compares the stored spec with Git, so the numbers must stay as they were written.
+func TestNumbersAreTakenAsAPodTakesThem(t *testing.T) {
+	forBothKinds(t, func(s subject) {
+		const resources = `{requests: {cpu: 0.5, memory: 1e9}, limits: {cpu: 2}}`
+		s.apply(parse(s.T, `{resources: `+resources+`, containerMode: {dind: {resources: `+resources+`}}}`))
+		canonical := parse(s.T, `{requests: {cpu: 500m, memory: 1G}, limits: {cpu: "2"}}`)
+		s.expect(s.scaleSet, fields{
+			"spec.forProvider.template.spec.containers[0].resources": canonical,
+			"spec.forProvider.containerMode.dind.resources":          canonical,
+		})
+		written := parse(s.T, resources)
+		s.expect(s.current, fields{
+			"condition Synced": "True", "spec.resources": written, "spec.containerMode.dind.resources": written,
+		})
+	})
+}
+
+// The test writes runnerGroup as the provider does, by a merge patch.
+func TestAResolvedGroupStaysUntilTheReferenceGoes(t *testing.T) {
+	t.Parallel()
+	s := subject{T: t, kind: compositeKind, namespace: "by-reference"}
+	must(t, local.CreateNamespace(t.Context(), s.namespace))
+	const group, reference = "spec.forProvider.runnerGroup", "spec.forProvider.runnerGroupRef.name"
+	s.apply(parse(t, `runnerGroupRef: {name: deploy}`))
+	s.expect(s.scaleSet, fields{reference: "deploy", group: nil})
+	set, err := s.scaleSet(t.Context())
+	must(t, err)
+	resolved := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"forProvider": {"runnerGroup": "Deployers"}}}`))
+	must(t, local.Client.Patch(t.Context(), set, resolved, client.FieldOwner("provider")))
+
+	s.apply(parse(t, `{runnerGroupRef: {name: deploy}, maxRunners: 2}`))
+	s.expect(s.scaleSet, fields{"spec.forProvider.maxRunners": int64(2), group: "Deployers"})
+	s.apply(parse(t, `runnerGroup: Deployers`))
+	s.expect(s.scaleSet, fields{reference: nil, group: "Deployers"})
+	s.apply(parse(t, `maxRunners: 3`))
+	s.expect(s.scaleSet, fields{group: ""})
 }
 
 func TestExternalNameStaysOffTheScaleSet(t *testing.T) {
@@ -143,7 +181,24 @@ func TestRefusals(t *testing.T) {
 		"Mirror":            {`containerMode: {dind: {registryMirror: mirror.example.com}}`, "must be a URL"},
 		"VariableName":      {`env: [{name: A=B}]`, "put the value in value"},
 		"RepeatedVariable":  {`env: [{name: A}, {name: A}]`, "Duplicate value"},
-		"ValueFrom":         {`env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]`, `unknown field "spec.env[0].valueFrom"`},
+		"OthersSecretKey":   {`env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]`, "must start with gha-runner"},
+		"OthersMapKey":      {`env: [{name: A, valueFrom: {configMapKeyRef: {name: s, key: k}}}]`, "must start with gha-runner"},
+		"OthersSecret":      {`envFrom: [{secretRef: {name: github}}]`, "must start with gha-runner"},
+		"OthersMap":         {`envFrom: [{configMapRef: {name: not-gha-runner}}]`, "must start with gha-runner"},
+		"OthersSecretFile":  {`files: [{mountPath: /a, secretRef: {name: github}}]`, "must start with gha-runner"},
+		"OthersMapFile":     {`files: [{mountPath: /a, configMapRef: {name: github}}]`, "must start with gha-runner"},
+		"Optional":          {`envFrom: [{secretRef: {name: gha-runner, optional: true}}]`, `unknown field "spec.envFrom[0].secretRef.optional"`},
+		"TwoValues":         {`env: [{name: A, value: a, valueFrom: {secretKeyRef: {name: gha-runner, key: k}}}]`, "either value or valueFrom"},
+		"NoValueSource":     {`env: [{name: A, valueFrom: {}}]`, "either secretKeyRef or configMapKeyRef"},
+		"NoEnvSource":       {`envFrom: [{prefix: A}]`, "either secretRef or configMapRef"},
+		"NoFileSource":      {`files: [{mountPath: /a}]`, "either secretRef or configMapRef"},
+		"RelativePath":      {`files: [{mountPath: .npmrc, secretRef: {name: gha-runner}}]`, "must be an absolute path"},
+		"UncleanPath":       {`files: [{mountPath: /a/../b, secretRef: {name: gha-runner}}]`, "must be an absolute path"},
+		"KeyWithPath":       {`files: [{mountPath: /a, key: ../b, secretRef: {name: gha-runner}}]`, "must be a key"},
+		"PriorityClass":     {`priorityClassName: High`, "must be the name of an object"},
+		"EndlessQuantity":   {`resources: {limits: {cpu: "1e-999999999"}}`, "spec.resources.limits.cpu"},
+		"HugeQuantity":      {`resources: {limits: {cpu: 1e300}}`, "spec.resources.limits.cpu"},
+		"ObjectAsQuantity":  {`resources: {limits: {cpu: {cores: 1}}}`, "spec.resources.limits.cpu"},
 		"Template":          {`template: {spec: {hostPID: true}}`, `unknown field "spec.template"`},
 		"RunnerNamespace":   {`runnerNamespace: kube-system`, `unknown field "spec.runnerNamespace"`},
 		"ListenerNamespace": {`listener: {namespace: team-b}`, `unknown field "spec.listener.namespace"`},
@@ -152,7 +207,7 @@ func TestRefusals(t *testing.T) {
 		"ListenerSecret":    {`resourceMeta: {listenerSecret: {}}`, `unknown field "spec.resourceMeta.listenerSecret"`},
 		"ListenerTemplate":  {`listener: {template: {}}`, `unknown field "spec.listener.template"`},
 		"JobPodTemplate":    {`containerMode: {jobPodTemplate: {}}`, `unknown field "spec.containerMode.jobPodTemplate"`},
-		"GroupReference":    {`runnerGroupRef: {name: theirs}`, `unknown field "spec.runnerGroupRef"`},
+		"GroupReference":    {`runnerGroupRef: {name: theirs, namespace: team-b}`, `unknown field "spec.runnerGroupRef`},
 		"RoleRules":         {`containerMode: {extraRoleRules: []}`, `unknown field "spec.containerMode.extraRoleRules"`},
 	}
 	forBothKinds(t, func(s subject) {
@@ -171,6 +226,7 @@ func TestRefusals(t *testing.T) {
 		pinned := fields{"compositionUpdatePolicy": "Manual"}
 		if s.kind == compositeKind {
 			pinned = fields{"crossplane": pinned}
+			refused("TwoGroups", create(parse(s.T, `{runnerGroup: a, runnerGroupRef: {name: b}}`)), "either runnerGroup or")
 		}
 		refused("PinnedRevision", create(pinned), "must be Automatic")
 

@@ -104,7 +104,9 @@ func (g generator) scalar(s *spec.Schema) any {
 	case s.Type.Contains("string"):
 		return g.text()
 	}
-	return pick[any](g, g.integer(), g.quantity(), g.quantity(), g.quantity())
+	fraction := pick(g, 0.5, 1e9, 1e-7, math.SmallestNonzeroFloat64, 8.5e18, 1e100, -math.MaxFloat64)
+	misfit := pick[any](g, true, []any{}, map[string]any{}, map[string]any{"a": "1e-999999999"})
+	return pick[any](g, g.integer(), fraction, misfit, g.quantity(), g.quantity(), g.quantity())
 }
 
 // embedded returns what a user could write for a t where the schema checks nothing. It follows one path to one odd

@@ -146,6 +146,10 @@ func fromXRD(xrd xpv1.CompositeResourceDefinition) (variant, error) {
 func readExamples(root fs.FS) ([]example, error) {
 	var examples []example
 	err := fs.WalkDir(root, "examples", func(file string, _ fs.DirEntry, err error) error {
+		// These are Helm's templates, which are not YAML until they are rendered.
+		if file == "examples/platform/tenant" {
+			return fs.SkipDir
+		}
 		if err != nil || path.Ext(file) != ".yaml" {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/provider-gha/provider-gha/tools/bounds"
 )
 
 const header = "<!-- Generated from the CRDs, the XRDs and examples/ by `make generate`. DO NOT EDIT. -->\n"
@@ -154,6 +156,8 @@ func typeOf(s extv1.JSONSchemaProps) string {
 			values = append(values, "`"+strings.Trim(string(v.Raw), `"`)+"`")
 		}
 		return strings.Join(values, " or ")
+	case bounds.IsQuantity(s):
+		return "quantity"
 	case s.XIntOrString:
 		return "integer or string"
 	case s.Format == "date-time":

@@ -34,6 +34,9 @@ const (
 
 var columns = []extv1.CustomResourceColumnDefinition{
 	{Name: "RUNS-ON", Type: "string", JSONPath: ".status.runsOn"},
+	{Name: "CLASS", Type: "string", JSONPath: ".status.runnerClassName"},
+	{Name: "MIN", Type: "integer", JSONPath: ".status.minRunners"},
+	{Name: "MAX", Type: "integer", JSONPath: ".status.maxRunners"},
 	{Name: "REASON", Type: "string", JSONPath: ".status.reason"},
 	// Crossplane runs no function for an object that is being deleted, so its reason stays as it was.
 	{Name: "DELETING", Type: "date", JSONPath: ".metadata.deletionTimestamp"},

@@ -10,6 +10,8 @@ import (
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/provider-gha/provider-gha/tools/bounds"
 )
 
 // withheld are the ScaleSet's settings that claims and composites do not offer, as patterns of path.Match.
@@ -25,6 +27,7 @@ var withheld = []string{
 	// A claim's listener can hold a shared credential.
 	"resourceMeta.listener*",
 	// These refer to other objects: a RunnerGroup in any namespace, or a resource claim in the template.
+	// The namespaced composite has a runnerGroupRef of its own, with no namespace.
 	"runnerGroupRef",
 	"runnerGroupSelector",
 	"containerMode.dind.resources.claims",
@@ -36,8 +39,8 @@ var reworded = map[string]string{
 		"the claim or composite. Changing it replaces the scale set on GitHub; jobs that the old one has carry on.",
 	"drainTimeout": "DrainTimeout ends the jobs that still run this long after deletion. Unset means that deletion\n" +
 		"waits for every job. Once deletion has begun, it can be set only on the ScaleSet.",
-	"containerMode.type": "Type is None (no container jobs; the default), DinD (a privileged Docker sidecar),\n" +
-		"Kubernetes (job containers as pods that share a volume) or KubernetesNoVolume.",
+	"containerMode.type": "Type is None (no container jobs), DinD (a privileged Docker sidecar), Kubernetes (job\n" +
+		"containers as pods that share a volume) or KubernetesNoVolume. Defaults to the class's, or None.",
 	"listener": "Listener configures the loop that receives jobs from GitHub.",
 	"listener.mode": "Mode is Embedded (inside the provider; the default) or Dedicated (a Deployment). " +
 		"A claim's Deployment\n" +
@@ -65,7 +68,7 @@ func offer(s *extv1.JSONSchemaProps, prefix string) error {
 			delete(s.Properties, name)
 			continue
 		}
-		if ptr.Deref(field.XPreserveUnknownFields, false) {
+		if ptr.Deref(field.XPreserveUnknownFields, false) && !bounds.IsQuantity(field) {
 			return fmt.Errorf("%s takes any content, which a team may not write: add it to withheld", fieldPath)
 		}
 		field.Description = cmp.Or(reworded[fieldPath], field.Description)

@@ -4,7 +4,7 @@ import corev1 "k8s.io/api/core/v1"
 
 // Pod is the part of the runner pod that a team may set.
 type Pod struct {
-	// Image is the runner's image, which must hold /home/runner/run.sh. Defaults to
+	// Image is the runner's image, which must hold /home/runner/run.sh. Defaults to the class's, or to
 	// ghcr.io/actions/actions-runner:latest. Changing it replaces idle runners; busy ones finish first.
 	// +optional
 	Image Image `json:"image,omitempty"`
@@ -20,12 +20,26 @@ type Pod struct {
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
 
-	// Env adds literal variables to the runner container. Changing it replaces idle runners. At most 100.
+	// Env adds variables to the runner container. Changing it replaces idle runners. At most 100.
 	// +optional
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=100
 	Env []EnvVar `json:"env,omitempty"`
+
+	// EnvFrom adds a variable for each key of a Secret or a ConfigMap. It takes the place of the class's list.
+	// Changing it replaces idle runners. At most 20.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	EnvFrom []EnvFromSource `json:"envFrom,omitempty"`
+
+	// Files mounts Secrets and ConfigMaps in the runner container. Changing it replaces idle runners. At most 20.
+	// +optional
+	// +listType=map
+	// +listMapKey=mountPath
+	// +kubebuilder:validation:MaxItems=20
+	Files []File `json:"files,omitempty"`
 
 	// ServiceAccountName is an existing service account for the runners. Defaults to one that the provider
 	// makes. It must start with gha-runner, so that only an account meant for runners can be borrowed.
@@ -34,6 +48,14 @@ type Pod struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')",message="serviceAccountName must start with gha-runner, which marks an account as meant for runners: create one such as gha-runner-deploy"
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// PriorityClassName is the runners' PriorityClass, which the provider config's limits.priorityClasses must list.
+	// +optional
+	PriorityClassName ObjectName `json:"priorityClassName,omitempty"`
+
+	// RuntimeClassName is the runners' RuntimeClass, which the provider config's limits.runtimeClasses must list.
+	// +optional
+	RuntimeClassName ObjectName `json:"runtimeClassName,omitempty"`
 
 	// NodeSelector keeps runners to the nodes that have these labels. At most 50.
 	// +optional
@@ -62,6 +84,11 @@ type Pod struct {
 // +kubebuilder:validation:XValidation:rule="self.matches('^[!-~]+$')",message="must be an image reference such as ghcr.io/acme/runner:1.2, with no white space"
 type Image string
 
+// An ObjectName is the name of a Kubernetes object.
+// +kubebuilder:validation:MaxLength=253
+// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')",message="must be the name of an object: lower-case letters, digits, hyphens and dots"
+type ObjectName string
+
 // A PullSecret is a Secret of type kubernetes.io/dockerconfigjson.
 type PullSecret struct {
 	// Name is the Secret's name.
@@ -72,7 +99,7 @@ type PullSecret struct {
 
 // Resources are a container's requests and limits.
 type Resources struct {
-	// Requests are reserved on the node, such as cpu: 500m or memory: 2Gi.
+	// Requests are reserved on the node, such as cpu: 0.5 or memory: 2Gi.
 	// +optional
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 
@@ -81,7 +108,8 @@ type Resources struct {
 	Limits corev1.ResourceList `json:"limits,omitempty"`
 }
 
-// An EnvVar is an environment variable with a literal value.
+// An EnvVar is an environment variable.
+// +kubebuilder:validation:XValidation:rule="!has(self.valueFrom) || !has(self.value) || size(self.value) == 0",message="set either value or valueFrom"
 type EnvVar struct {
 	// Name is the variable's name.
 	// +kubebuilder:validation:MaxLength=255
@@ -92,4 +120,8 @@ type EnvVar struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=32768
 	Value string `json:"value,omitempty"`
+
+	// ValueFrom takes the value from a Secret or a ConfigMap, as each runner starts.
+	// +optional
+	ValueFrom EnvVarSource `json:"valueFrom,omitzero"`
 }

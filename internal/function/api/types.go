@@ -2,7 +2,8 @@
 // tools/xrd joins the two into the XRDs, so a setting of the ScaleSet is not repeated here.
 //
 // A team that may write these kinds may not be allowed to create pods. No field here may name a namespace,
-// a Secret to read or a Role rule, or reach the objects of a claim's listener, which can hold a shared credential.
+// a Role rule or a Secret to read outside ReferencePrefix, or reach the objects of a claim's listener, which can
+// hold a shared credential.
 //
 // +groupName=platform.gha.crossplane.io
 // +versionName=v1alpha1
@@ -53,8 +54,14 @@ type ClaimSpec struct {
 }
 
 // CompositeSpec is the spec of the namespaced composite.
+// +kubebuilder:validation:XValidation:rule="!has(self.runnerGroup) || !has(self.runnerGroupRef)",message="set either runnerGroup or runnerGroupRef"
 type CompositeSpec struct {
 	Additions `json:",inline"`
+
+	// RunnerGroupRef names a RunnerGroup in this namespace, in place of runnerGroup. The scale set waits until
+	// that group exists on GitHub. Changing it moves the scale set, and running jobs carry on.
+	// +optional
+	RunnerGroupRef *GroupRef `json:"runnerGroupRef,omitempty"`
 
 	// ProviderConfigRef names the provider config to use. Defaults to the ClusterProviderConfig
 	// named default. A new one must lead to the same GitHub scope.
@@ -65,6 +72,12 @@ type CompositeSpec struct {
 	// Defaults to this object's name followed by -connection.
 	// +optional
 	WriteConnectionSecretToRef *SecretRef `json:"writeConnectionSecretToRef,omitempty"`
+}
+
+// A GroupRef names a RunnerGroup.
+type GroupRef struct {
+	// Name is the RunnerGroup's name in Kubernetes.
+	Name ObjectName `json:"name"`
 }
 
 // A ConfigRef names a provider config.
@@ -125,7 +138,7 @@ type ContainerMode struct {
 
 // DinD gives two of the ScaleSet's settings stricter rules.
 type DinD struct {
-	// Image is the Docker daemon's image. Defaults to docker:dind.
+	// Image is the Docker daemon's image. Defaults to the class's, or docker:dind.
 	// +optional
 	Image Image `json:"image,omitempty"`
 
@@ -136,16 +149,15 @@ type DinD struct {
 	RegistryMirror string `json:"registryMirror,omitempty"`
 }
 
-// A WorkVolume is a ReadWriteOnce volume that lives as long as its runner.
+// A WorkVolume is a volume that lives as long as its runner.
 type WorkVolume struct {
-	// Size is the volume's size. Defaults to 1Gi.
+	// Size is the volume's size. Defaults to the runner class's, or 1Gi.
 	// +optional
-	// +kubebuilder:default="1Gi"
 	// +kubebuilder:validation:MaxLength=16
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[0-9]+([.][0-9]+)?(Ki|Mi|Gi|Ti|k|M|G|T)$')",message="size must be a number with a unit, such as 10Gi"
 	Size string `json:"size,omitempty"`
 
-	// StorageClassName is the volume's storage class. Defaults to the cluster's default class.
+	// StorageClassName is the volume's storage class. Defaults to the runner class's, or the cluster's default.
 	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
@@ -195,6 +207,19 @@ type Status struct {
 	// RunnerGroup is the name of its group on GitHub.
 	// +optional
 	RunnerGroup string `json:"runnerGroup,omitempty"`
+
+	// RunnerClassName is the class that new runners are made from, which may be the provider config's default.
+	// +optional
+	RunnerClassName string `json:"runnerClassName,omitempty"`
+
+	// MinRunners is the minimum in force outside schedules.
+	// +optional
+	MinRunners *int32 `json:"minRunners,omitempty"`
+
+	// MaxRunners is the maximum in force outside schedules, which may be the provider config's.
+	// It is absent if there is none.
+	// +optional
+	MaxRunners *int32 `json:"maxRunners,omitempty"`
 
 	// ScaleSetName is the name of the ScaleSet object.
 	// +optional

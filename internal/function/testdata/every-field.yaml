@@ -14,10 +14,22 @@ spec:
   startupTimeout: 5m
   drainTimeout: 2h
   disruptionProtection: false
+  runnerClassName: large
+  podSecurity: Baseline
   image: example.com/runner:1
   imagePullSecrets: &pull [{name: registry}]
   resources: &resources {requests: {cpu: 500m}, limits: {memory: 1Gi}}
-  env: &env [{name: A, value: "100%s $(B)"}, {name: EMPTY}]
+  env: &env
+    - {name: A, value: "100%s $(B)"}
+    - {name: EMPTY}
+    - {name: TOKEN, valueFrom: {secretKeyRef: {name: gha-runner-npm, key: token}}}
+    - {name: REGION, valueFrom: {configMapKeyRef: {name: gha-runner-settings, key: region}}}
+  envFrom: &envFrom [{secretRef: {name: gha-runner-npm}, prefix: NPM_}, {configMapRef: {name: gha-runner-settings}}]
+  files:
+    - {mountPath: /home/runner/.npmrc, secretRef: {name: gha-runner-npm}, key: npmrc}
+    - {mountPath: /opt/hooks, configMapRef: {name: gha-runner-hooks}, executable: true}
+  priorityClassName: ci-high
+  runtimeClassName: gvisor
   nodeSelector: &selector {kubernetes.io/arch: amd64}
   nodeAffinity: &affinity
     requiredDuringSchedulingIgnoredDuringExecution:
@@ -54,10 +66,12 @@ forProvider:
   startupTimeout: 5m
   drainTimeout: 2h
   disruptionProtection: false
+  runnerClassName: large
+  podSecurity: Baseline
   containerMode:
     type: Kubernetes
     dind: *dind
-    workVolumeClaim: {accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 10Gi}}}
+    workVolumeClaim: {storageClassName: fast, resources: {requests: {storage: 10Gi}}}
   listener: *listener
   resourceMeta: {all: *all, runnerSet: *set, runnerSecret: *secret, runnerServiceAccount: *account, runnerRole: *role, runnerRoleBinding: *binding}
   template:
@@ -65,7 +79,20 @@ forProvider:
     spec:
       serviceAccountName: gha-runner-deploy
       securityContext: {}
-      containers: [{name: runner, image: "example.com/runner:1", resources: *resources, env: *env}]
+      containers:
+        - name: runner
+          image: example.com/runner:1
+          resources: *resources
+          env: *env
+          envFrom: *envFrom
+          volumeMounts:
+            - {name: gha-file-b2jamylc, mountPath: /home/runner/.npmrc, subPath: npmrc, readOnly: true}
+            - {name: gha-file-qs3n55oi, mountPath: /opt/hooks, readOnly: true}
+      volumes:
+        - {name: gha-file-b2jamylc, secret: {secretName: gha-runner-npm, items: [{key: npmrc, path: npmrc}]}}
+        - {name: gha-file-qs3n55oi, configMap: {name: gha-runner-hooks, defaultMode: 0755}}
+      priorityClassName: ci-high
+      runtimeClassName: gvisor
       imagePullSecrets: *pull
       nodeSelector: *selector
       affinity: {nodeAffinity: *affinity}

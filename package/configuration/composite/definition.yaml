@@ -18,6 +18,15 @@ spec:
     - jsonPath: .status.runsOn
       name: RUNS-ON
       type: string
+    - jsonPath: .status.runnerClassName
+      name: CLASS
+      type: string
+    - jsonPath: .status.minRunners
+      name: MIN
+      type: integer
+    - jsonPath: .status.maxRunners
+      name: MAX
+      type: integer
     - jsonPath: .status.reason
       name: REASON
       type: string
@@ -49,7 +58,7 @@ spec:
                     properties:
                       image:
                         description: Image is the Docker daemon's image. Defaults
-                          to docker:dind.
+                          to the class's, or docker:dind.
                         maxLength: 512
                         type: string
                         x-kubernetes-validations:
@@ -69,24 +78,32 @@ spec:
                         properties:
                           limits:
                             additionalProperties:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               maxLength: 64
+                              maximum: 9000000000000000000
+                              minimum: -9000000000000000000
+                              not:
+                                maxLength: 0
+                                maximum: 0
+                                minLength: 1
+                                minimum: 1
                               pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             description: |-
                               Limits describes the maximum amount of compute resources allowed.
                               More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                             type: object
                           requests:
                             additionalProperties:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               maxLength: 64
+                              maximum: 9000000000000000000
+                              minimum: -9000000000000000000
+                              not:
+                                maxLength: 0
+                                maximum: 0
+                                minLength: 1
+                                minimum: 1
                               pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             description: |-
                               Requests describes the minimum amount of compute resources required.
                               If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
@@ -97,8 +114,8 @@ spec:
                     type: object
                   type:
                     description: |-
-                      Type is None (no container jobs; the default), DinD (a privileged Docker sidecar),
-                      Kubernetes (job containers as pods that share a volume) or KubernetesNoVolume.
+                      Type is None (no container jobs), DinD (a privileged Docker sidecar), Kubernetes (job
+                      containers as pods that share a volume) or KubernetesNoVolume. Defaults to the class's, or None.
                     enum:
                     - None
                     - DinD
@@ -114,8 +131,8 @@ spec:
                           Set it on OpenShift, which refuses that group and assigns one itself.
                         type: boolean
                       size:
-                        default: 1Gi
-                        description: Size is the volume's size. Defaults to 1Gi.
+                        description: Size is the volume's size. Defaults to the runner
+                          class's, or 1Gi.
                         maxLength: 16
                         type: string
                         x-kubernetes-validations:
@@ -123,7 +140,7 @@ spec:
                           rule: self.matches('^[0-9]+([.][0-9]+)?(Ki|Mi|Gi|Ti|k|M|G|T)$')
                       storageClassName:
                         description: StorageClassName is the volume's storage class.
-                          Defaults to the cluster's default class.
+                          Defaults to the runner class's, or the cluster's default.
                         maxLength: 253
                         minLength: 1
                         type: string
@@ -144,11 +161,10 @@ spec:
                 - message: must be a duration in h, m and s, such as 90s, 10m or 1h30m
                   rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
               env:
-                description: Env adds literal variables to the runner container. Changing
+                description: Env adds variables to the runner container. Changing
                   it replaces idle runners. At most 100.
                 items:
-                  description: An EnvVar is an environment variable with a literal
-                    value.
+                  description: An EnvVar is an environment variable.
                   properties:
                     name:
                       description: Name is the variable's name.
@@ -163,17 +179,209 @@ spec:
                         empty string.
                       maxLength: 32768
                       type: string
+                    valueFrom:
+                      description: ValueFrom takes the value from a Secret or a ConfigMap,
+                        as each runner starts.
+                      properties:
+                        configMapKeyRef:
+                          description: ConfigMapKeyRef is a key of a ConfigMap.
+                          properties:
+                            key:
+                              description: Key is the key whose value is used.
+                              maxLength: 253
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must be a key of the Secret or ConfigMap:
+                                  letters, digits, hyphens, underscores and dots'
+                                rule: self.matches('^[-._a-zA-Z0-9]+$') && self !=
+                                  '.' && !self.startsWith('..')
+                            name:
+                              description: Name is that of an object in this namespace.
+                                It must start with gha-runner.
+                              maxLength: 253
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must start with gha-runner, which marks
+                                  a Secret or ConfigMap as meant for runners: create
+                                  one such as gha-runner-npm'
+                                rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                          required:
+                          - key
+                          - name
+                          type: object
+                        secretKeyRef:
+                          description: SecretKeyRef is a key of a Secret.
+                          properties:
+                            key:
+                              description: Key is the key whose value is used.
+                              maxLength: 253
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must be a key of the Secret or ConfigMap:
+                                  letters, digits, hyphens, underscores and dots'
+                                rule: self.matches('^[-._a-zA-Z0-9]+$') && self !=
+                                  '.' && !self.startsWith('..')
+                            name:
+                              description: Name is that of an object in this namespace.
+                                It must start with gha-runner.
+                              maxLength: 253
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must start with gha-runner, which marks
+                                  a Secret or ConfigMap as meant for runners: create
+                                  one such as gha-runner-npm'
+                                rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                          required:
+                          - key
+                          - name
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set either secretKeyRef or configMapKeyRef
+                        rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
                   required:
                   - name
                   type: object
+                  x-kubernetes-validations:
+                  - message: set either value or valueFrom
+                    rule: '!has(self.valueFrom) || !has(self.value) || size(self.value)
+                      == 0'
                 maxItems: 100
                 type: array
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              envFrom:
+                description: |-
+                  EnvFrom adds a variable for each key of a Secret or a ConfigMap. It takes the place of the class's list.
+                  Changing it replaces idle runners. At most 20.
+                items:
+                  description: An EnvFromSource makes a variable of each key of a
+                    Secret or a ConfigMap.
+                  properties:
+                    configMapRef:
+                      description: ConfigMapRef is a ConfigMap.
+                      properties:
+                        name:
+                          description: Name is that of an object in this namespace.
+                            It must start with gha-runner.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must start with gha-runner, which marks a Secret
+                              or ConfigMap as meant for runners: create one such as
+                              gha-runner-npm'
+                            rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                      required:
+                      - name
+                      type: object
+                    prefix:
+                      description: Prefix is put before each variable's name.
+                      maxLength: 255
+                      type: string
+                      x-kubernetes-validations:
+                      - message: prefix must be printable ASCII without '='
+                        rule: self.matches('^[ -<>-~]*$')
+                    secretRef:
+                      description: SecretRef is a Secret.
+                      properties:
+                        name:
+                          description: Name is that of an object in this namespace.
+                            It must start with gha-runner.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must start with gha-runner, which marks a Secret
+                              or ConfigMap as meant for runners: create one such as
+                              gha-runner-npm'
+                            rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                      required:
+                      - name
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either secretRef or configMapRef
+                    rule: has(self.secretRef) != has(self.configMapRef)
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              files:
+                description: Files mounts Secrets and ConfigMaps in the runner container.
+                  Changing it replaces idle runners. At most 20.
+                items:
+                  description: A File is a Secret or a ConfigMap that is mounted read-only
+                    in the runner container.
+                  properties:
+                    configMapRef:
+                      description: ConfigMapRef is a ConfigMap.
+                      properties:
+                        name:
+                          description: Name is that of an object in this namespace.
+                            It must start with gha-runner.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must start with gha-runner, which marks a Secret
+                              or ConfigMap as meant for runners: create one such as
+                              gha-runner-npm'
+                            rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                      required:
+                      - name
+                      type: object
+                    executable:
+                      description: Executable gives the files mode 0755 in place of
+                        0644.
+                      type: boolean
+                    key:
+                      description: Key picks one key, so that the rest of the directory
+                        stays as the image has it.
+                      maxLength: 253
+                      type: string
+                      x-kubernetes-validations:
+                      - message: 'must be a key of the Secret or ConfigMap: letters,
+                          digits, hyphens, underscores and dots'
+                        rule: self.matches('^[-._a-zA-Z0-9]+$') && self != '.' &&
+                          !self.startsWith('..')
+                    mountPath:
+                      description: |-
+                        MountPath is a directory that gets a file for each key, and hides what the image has there.
+                        With key it is the path of that one file.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: mountPath must be an absolute path such as /home/runner/.npmrc,
+                          with no '.' or '..' part and no slash at its end
+                        rule: self.matches('^(/[^/[:cntrl:]]+)+$') && !self.matches('/[.][.]?(/|$)')
+                    secretRef:
+                      description: SecretRef is a Secret.
+                      properties:
+                        name:
+                          description: Name is that of an object in this namespace.
+                            It must start with gha-runner.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must start with gha-runner, which marks a Secret
+                              or ConfigMap as meant for runners: create one such as
+                              gha-runner-npm'
+                            rule: self.matches('^gha-runner([-.a-z0-9]*[a-z0-9])?$')
+                      required:
+                      - name
+                      type: object
+                  required:
+                  - mountPath
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set either secretRef or configMapRef
+                    rule: has(self.secretRef) != has(self.configMapRef)
+                maxItems: 20
+                type: array
+                x-kubernetes-list-map-keys:
+                - mountPath
+                x-kubernetes-list-type: map
               image:
                 description: |-
-                  Image is the runner's image, which must hold /home/runner/run.sh. Defaults to
+                  Image is the runner's image, which must hold /home/runner/run.sh. Defaults to the class's, or to
                   ghcr.io/actions/actions-runner:latest. Changing it replaces idle runners; busy ones finish first.
                 maxLength: 512
                 type: string
@@ -510,6 +718,15 @@ spec:
                 - Baseline
                 - Restricted
                 type: string
+              priorityClassName:
+                description: PriorityClassName is the runners' PriorityClass, which
+                  the provider config's limits.priorityClasses must list.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of an object: lower-case letters, digits,
+                    hyphens and dots'
+                  rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
               providerConfigRef:
                 description: |-
                   ProviderConfigRef names the provider config to use. Defaults to the ClusterProviderConfig
@@ -657,24 +874,32 @@ spec:
                 properties:
                   limits:
                     additionalProperties:
-                      anyOf:
-                      - type: integer
-                      - type: string
                       maxLength: 64
+                      maximum: 9000000000000000000
+                      minimum: -9000000000000000000
+                      not:
+                        maxLength: 0
+                        maximum: 0
+                        minLength: 1
+                        minimum: 1
                       pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                      x-kubernetes-int-or-string: true
+                      x-kubernetes-preserve-unknown-fields: true
                     description: Limits cannot be exceeded.
                     type: object
                   requests:
                     additionalProperties:
-                      anyOf:
-                      - type: integer
-                      - type: string
                       maxLength: 64
+                      maximum: 9000000000000000000
+                      minimum: -9000000000000000000
+                      not:
+                        maxLength: 0
+                        maximum: 0
+                        minLength: 1
+                        minimum: 1
                       pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                      x-kubernetes-int-or-string: true
+                      x-kubernetes-preserve-unknown-fields: true
                     description: 'Requests are reserved on the node, such as cpu:
-                      500m or memory: 2Gi.'
+                      0.5 or memory: 2Gi.'
                     type: object
                 type: object
               runnerClassName:
@@ -693,6 +918,31 @@ spec:
                   Changing it moves the scale set, and running jobs carry on.
                 maxLength: 255
                 type: string
+              runnerGroupRef:
+                description: |-
+                  RunnerGroupRef names a RunnerGroup in this namespace, in place of runnerGroup. The scale set waits until
+                  that group exists on GitHub. Changing it moves the scale set, and running jobs carry on.
+                properties:
+                  name:
+                    description: Name is the RunnerGroup's name in Kubernetes.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be the name of an object: lower-case letters,
+                        digits, hyphens and dots'
+                      rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                required:
+                - name
+                type: object
+              runtimeClassName:
+                description: RuntimeClassName is the runners' RuntimeClass, which
+                  the provider config's limits.runtimeClasses must list.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of an object: lower-case letters, digits,
+                    hyphens and dots'
+                  rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
               schedules:
                 description: Schedules override minRunners and maxRunners at set times.
                   The first one that is open wins.
@@ -1060,6 +1310,8 @@ spec:
                 raise maxRunners'
               rule: '!has(self.minRunners) || !has(self.maxRunners) || self.minRunners
                 <= self.maxRunners'
+            - message: set either runnerGroup or runnerGroupRef
+              rule: '!has(self.runnerGroup) || !has(self.runnerGroupRef)'
             - message: 'compositionUpdatePolicy must be Automatic, because the Composition
                 is enforced: remove the field'
               rule: self.?crossplane.?compositionUpdatePolicy.orValue('Automatic')
@@ -1073,16 +1325,34 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              maxRunners:
+                description: |-
+                  MaxRunners is the maximum in force outside schedules, which may be the provider config's.
+                  It is absent if there is none.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               message:
                 default: The provider has not looked at the ScaleSet yet, or an earlier
                   one of its name still waits for running jobs.
                 description: Message explains the reason and says what to do.
                 type: string
+              minRunners:
+                description: MinRunners is the minimum in force outside schedules.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               reason:
                 default: Pending
                 description: |-
                   Reason is Available, or what is wrong in one word. Crossplane stops updating it when a deletion begins:
                   the RunnerSet in the same namespace then shows the jobs that are waited for.
+                type: string
+              runnerClassName:
+                description: RunnerClassName is the class that new runners are made
+                  from, which may be the provider config's default.
                 type: string
               runnerGroup:
                 description: RunnerGroup is the name of its group on GitHub.

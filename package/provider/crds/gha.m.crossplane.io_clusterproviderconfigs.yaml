@@ -276,12 +276,16 @@ spec:
                     x-kubernetes-list-type: set
                   maxResources:
                     additionalProperties:
-                      anyOf:
-                      - type: integer
-                      - type: string
                       maxLength: 64
+                      maximum: 9000000000000000000
+                      minimum: -9000000000000000000
+                      not:
+                        maxLength: 0
+                        maximum: 0
+                        minLength: 1
+                        minimum: 1
                       pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                      x-kubernetes-int-or-string: true
+                      x-kubernetes-preserve-unknown-fields: true
                     description: |-
                       MaxResources bounds the requests and the limits of each runner pod and job pod template, summed as the
                       scheduler sums them. The key storage bounds the volumes that are made for the pod.
