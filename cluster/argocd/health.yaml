@@ -57,4 +57,5 @@ data:
     end
     return {status = "Healthy"}
   resource.customizations.health.gha.m.crossplane.io_ClusterProviderConfig: *config
+  resource.customizations.health.gha.m.crossplane.io_RunnerClass: *config
   resource.customizations.health.gha.m.crossplane.io_ProviderConfigUsage: *config

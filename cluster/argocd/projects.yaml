@@ -11,6 +11,7 @@ spec:
   clusterResourceWhitelist:
     - {group: pkg.crossplane.io, kind: "*"}
     - {group: gha.m.crossplane.io, kind: ClusterProviderConfig}
+    - {group: gha.m.crossplane.io, kind: RunnerClass}
     - {group: rbac.authorization.k8s.io, kind: "*"}
 ---
 # For a repository that the team controls. A RunnerScaleSet shows its whole tree; a claim shows only itself.

@@ -25,6 +25,7 @@ import (
 var elsewhere = []string{
 	"composition",      // test/configuration
 	"external-secrets", // test/manifests
+	"platform",         // test/e2e
 	"runnergroup",      // test/integration
 }
 
