@@ -158,24 +158,32 @@ spec:
                                 x-kubernetes-list-type: map
                               limits:
                                 additionalProperties:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  maximum: 9000000000000000000
+                                  minimum: -9000000000000000000
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 description: |-
                                   Limits describes the maximum amount of compute resources allowed.
                                   More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                 type: object
                               requests:
                                 additionalProperties:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  maximum: 9000000000000000000
+                                  minimum: -9000000000000000000
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 description: |-
                                   Requests describes the minimum amount of compute resources required.
                                   If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
@@ -1134,15 +1142,19 @@ spec:
                             pod has.
                           properties:
                             amount:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               description: Amount is the sum over the pod. It is absent
                                 if the class limits the whole pod, and the set has
                                 lifted that limit.
                               maxLength: 64
+                              maximum: 9000000000000000000
+                              minimum: -9000000000000000000
+                              not:
+                                maxLength: 0
+                                maximum: 0
+                                minLength: 1
+                                minimum: 1
                               pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             field:
                               description: Field is the path of the set's setting
                                 that adds most to it.
