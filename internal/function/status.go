@@ -89,8 +89,6 @@ var ownFields = strings.NewReplacer(
 	"spec.forProvider.template", "spec",
 	"spec.forProvider.containerMode.workVolumeClaim.resources.requests.storage", "spec.containerMode.workVolume.size",
 	"spec.forProvider.containerMode.workVolumeClaim", "spec.containerMode.workVolume",
-	"].secret.secretName", "].secretRef.name",
-	"].configMap.name", "].configMapRef.name",
 	" or runnerGroupSelector", "",
 	// A team chooses neither namespace.
 	" (spec.forProvider.runnerNamespace)", "",
