@@ -140,6 +140,28 @@ func TestRunnersInForceAreHeldToTighterLimits(t *testing.T) {
 	}
 }
 
+func TestALimitCanForbidTheLastGoodTemplateAlone(t *testing.T) {
+	dind := []v1alpha1.ContainerModeType{v1alpha1.ContainerModeDinD}
+	for _, tc := range []struct {
+		limits    v1alpha1.Limits
+		forbidden bool
+	}{
+		{v1alpha1.Limits{Images: []string{"old"}, RunnerClasses: []string{"old", "new"}}, false},
+		{v1alpha1.Limits{Images: []string{"new"}}, true},
+		{v1alpha1.Limits{RunnerClasses: []string{"new"}}, true},
+		{v1alpha1.Limits{ContainerModes: dind}, true},
+	} {
+		s := registered(org)
+		s.Observed.RunnerSetRevision, s.Observed.RunnerClassName, s.Observed.Runner = "digest", "new", &v1alpha1.RunnerSummary{}
+		s.Observed.Rollout = &v1alpha1.ScaleSetRollout{LastGood: v1alpha1.LastGood{
+			RunnerClassName: "old", Runner: &v1alpha1.RunnerSummary{Images: []v1alpha1.Setting{{Value: "old"}}},
+		}}
+		access, err := newFixture(t, tc.limits).Connect(t.Context(), s)
+		kubetest.Must(t, err)
+		kubetest.Equal(t, tc.forbidden, access.LastGoodForbidden)
+	}
+}
+
 func TestThereIsNoAccessOutsideTheConfigsURL(t *testing.T) {
 	access, err := newFixture(t, v1alpha1.Limits{}).Connect(t.Context(), registered("https://github.example.com/other"))
 	kubetest.Fault(t, err, v1alpha1.ReasonNotAllowed, "is outside")

@@ -20,6 +20,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=='Ready')].status
       name: READY
       type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
     - jsonPath: .status.sets
       name: SETS
       type: integer
@@ -32,7 +35,7 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: AGE
       type: date
-    - jsonPath: .status.conditions[?(@.type=='Ready')].message
+    - jsonPath: .status.conditions[?(@.type=='Synced')].message
       name: MESSAGE
       priority: 1
       type: string
@@ -253,6 +256,20 @@ spec:
                 - Baseline
                 - Restricted
                 type: string
+              rollout:
+                description: |-
+                  Rollout says how an edit reaches the sets. Under Verified it is tried on up to three of them first.
+                  Immediate wins over each set's own strategy.
+                properties:
+                  strategy:
+                    description: |-
+                      Strategy is Verified (the default) or Immediate. Under Verified, jobs keep starting on the last good template
+                      until a runner of the new one has connected. Immediate gives up the old template at once, as a security fix needs.
+                    enum:
+                    - Verified
+                    - Immediate
+                    type: string
+                type: object
               template:
                 description: |-
                   Template is the runners' pod template (metadata and spec), over which a set's own is merged.
@@ -315,6 +332,47 @@ spec:
                   the counts refer to.
                 format: int64
                 type: integer
+              rollout:
+                description: Rollout is present while an edit is tried on the first
+                  sets.
+                properties:
+                  chosenAt:
+                    description: ChosenAt is when that list last changed.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  revision:
+                    description: Revision identifies the edit.
+                    type: string
+                  sets:
+                    description: Sets are those that try it. The others wait until
+                      one of these has succeeded.
+                    items:
+                      description: A ScaleSetRef names the ScaleSet that a child works
+                        for.
+                      properties:
+                        name:
+                          description: Name is the ScaleSet's name.
+                          type: string
+                        namespace:
+                          description: Namespace is the ScaleSet's namespace, or empty
+                            for the cluster-scoped kind.
+                          type: string
+                        uid:
+                          description: UID is the ScaleSet's UID.
+                          type: string
+                      required:
+                      - name
+                      - uid
+                      type: object
+                    maxItems: 3
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - chosenAt
+                - revision
+                - sets
+                type: object
               sets:
                 description: Sets is the number of ScaleSets whose runners are made
                   from this class.
@@ -329,6 +387,10 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              verifiedRevision:
+                description: VerifiedRevision identifies the latest edit that has
+                  given a connected runner in some set.
+                type: string
             type: object
         type: object
     served: true

@@ -48,6 +48,10 @@ spec:
       name: OUTDATED
       priority: 1
       type: integer
+    - jsonPath: .status.rollout.state
+      name: ROLLOUT
+      priority: 1
+      type: string
     - jsonPath: .status.activeSchedule
       name: SCHEDULE
       priority: 1
@@ -133,6 +137,22 @@ spec:
                 required:
                 - kind
                 - name
+                type: object
+              rollout:
+                description: Rollout is present until a runner of that template has
+                  connected.
+                properties:
+                  held:
+                    description: Held keeps the trial from starting, while an edit
+                      of the class is tried on other sets.
+                    type: boolean
+                  lastGoodTemplate:
+                    description: LastGoodTemplate is the complete pod template on
+                      which jobs start meanwhile.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                required:
+                - lastGoodTemplate
                 type: object
               scaleSetId:
                 description: ScaleSetID is GitHub's id for the scale set.
@@ -547,6 +567,28 @@ spec:
                 maxItems: 100
                 type: array
                 x-kubernetes-list-type: atomic
+              rollout:
+                description: Rollout is the outcome of the template's trial so far.
+                  It is absent if there is none.
+                properties:
+                  message:
+                    description: Message says why the trial has failed, or what it
+                      waits for.
+                    type: string
+                  reason:
+                    description: Reason is the kind of fault, if the trial has failed.
+                    type: string
+                  state:
+                    description: State is Held, Waiting, Verifying, Failed, Succeeded
+                      or Forced.
+                    type: string
+                  templateHash:
+                    description: TemplateHash identifies the template that is on trial.
+                    type: string
+                required:
+                - state
+                - templateHash
+                type: object
               runnerVersion:
                 description: RunnerVersion is the version of the runner program, if
                   it is known.

@@ -1045,6 +1045,193 @@ spec:
                     maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
+                  rollout:
+                    description: Rollout is present until a runner of that template
+                      has connected.
+                    properties:
+                      lastGood:
+                        description: LastGood describes the template on which jobs
+                          start meanwhile.
+                        properties:
+                          containerMode:
+                            description: ContainerMode is its container mode.
+                            enum:
+                            - None
+                            - DinD
+                            - Kubernetes
+                            - KubernetesNoVolume
+                            type: string
+                          podSecurity:
+                            description: PodSecurity is the level that it was made
+                              for.
+                            enum:
+                            - Privileged
+                            - Baseline
+                            - Restricted
+                            type: string
+                          runner:
+                            description: Runner sums it up.
+                            properties:
+                              images:
+                                description: Images are those that the set names,
+                                  and its class does not.
+                                items:
+                                  description: A Setting is a value in a ScaleSet's
+                                    spec.
+                                  properties:
+                                    field:
+                                      description: Field is its path.
+                                      type: string
+                                    value:
+                                      description: Value is the value.
+                                      type: string
+                                  required:
+                                  - field
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              priorityClasses:
+                                description: PriorityClasses are those that the set
+                                  names, and its class does not.
+                                items:
+                                  description: A Setting is a value in a ScaleSet's
+                                    spec.
+                                  properties:
+                                    field:
+                                      description: Field is its path.
+                                      type: string
+                                    value:
+                                      description: Value is the value.
+                                      type: string
+                                  required:
+                                  - field
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              resourceClaims:
+                                description: ResourceClaims are those that the set
+                                  adds to its pods.
+                                items:
+                                  description: A Setting is a value in a ScaleSet's
+                                    spec.
+                                  properties:
+                                    field:
+                                      description: Field is its path.
+                                      type: string
+                                    value:
+                                      description: Value is the value.
+                                      type: string
+                                  required:
+                                  - field
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              resources:
+                                description: Resources are the most that one pod has
+                                  of each resource, as a request or as a limit.
+                                items:
+                                  description: A ResourceUse is how much of a resource
+                                    one pod has.
+                                  properties:
+                                    amount:
+                                      description: Amount is the sum over the pod.
+                                        It is absent if the class limits the whole
+                                        pod, and the set has lifted that limit.
+                                      maxLength: 64
+                                      maximum: 9000000000000000000
+                                      minimum: -9000000000000000000
+                                      not:
+                                        maxLength: 0
+                                        maximum: 0
+                                        minLength: 1
+                                        minimum: 1
+                                      pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    field:
+                                      description: Field is the path of the set's
+                                        setting that adds most to it.
+                                      type: string
+                                    name:
+                                      description: Name is the resource's name.
+                                      type: string
+                                  required:
+                                  - field
+                                  - name
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              runtimeClasses:
+                                description: RuntimeClasses are those that the set
+                                  names, and its class does not.
+                                items:
+                                  description: A Setting is a value in a ScaleSet's
+                                    spec.
+                                  properties:
+                                    field:
+                                      description: Field is its path.
+                                      type: string
+                                    value:
+                                      description: Value is the value.
+                                      type: string
+                                  required:
+                                  - field
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              unprivileged:
+                                description: Unprivileged are the containers that
+                                  lack their class's privileges, because the set names
+                                  their image.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                          runnerClassName:
+                            description: RunnerClassName is its class.
+                            type: string
+                          runnerClassRevision:
+                            description: RunnerClassRevision is the revision of that
+                              class.
+                            type: string
+                          template:
+                            description: Template identifies it. The RunnerSet holds
+                              it.
+                            properties:
+                              digest:
+                                description: Digest is of the template as it was stored,
+                                  after any webhook.
+                                type: string
+                              hash:
+                                description: Hash is of the template that the spec
+                                  called for.
+                                type: string
+                              settings:
+                                description: Settings is a digest of the set's own
+                                  part in it.
+                                type: string
+                            required:
+                            - digest
+                            - hash
+                            type: object
+                        required:
+                        - template
+                        type: object
+                      ofClass:
+                        description: OfClass is true if all that is on trial is an
+                          edit of the set's class.
+                        type: boolean
+                      state:
+                        description: State is Held, Waiting, Verifying or Failed.
+                        type: string
+                    required:
+                    - lastGood
+                    - state
+                    type: object
                   runner:
                     description: Runner sums up new runners, so that a tighter limit
                       also binds a set whose present spec is refused.
@@ -1208,6 +1395,26 @@ spec:
                     - name
                     - runnerGroup
                     type: object
+                  template:
+                    description: Template identifies the template that the RunnerSet
+                      was last given.
+                    properties:
+                      digest:
+                        description: Digest is of the template as it was stored, after
+                          any webhook.
+                        type: string
+                      hash:
+                        description: Hash is of the template that the spec called
+                          for.
+                        type: string
+                      settings:
+                        description: Settings is a digest of the set's own part in
+                          it.
+                        type: string
+                    required:
+                    - digest
+                    - hash
+                    type: object
                   unsupportedLabels:
                     description: UnsupportedLabels are labels that GitHub did not
                       keep in full at creation. They are not asked for again.
@@ -1217,6 +1424,10 @@ spec:
                     x-kubernetes-list-type: atomic
                   url:
                     description: URL is the scope in which the scale set lives, normalised.
+                    type: string
+                  verifiedClassRevision:
+                    description: VerifiedClassRevision is the revision of the class
+                      with which a roll-out last succeeded here.
                     type: string
                   warnings:
                     description: Warnings name settings that have no effect or hardly
