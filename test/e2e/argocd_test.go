@@ -50,8 +50,8 @@ type application struct {
 type health struct{ Status, Message string }
 
 type resourceStatus struct {
-	Kind, Name, Status string
-	RequiresPruning    bool
+	Kind, Name, Status, Message string
+	RequiresPruning             bool
 }
 
 func toApplication(u *unstructured.Unstructured) (app application, err error) {

@@ -116,6 +116,9 @@ func (h *history) sawApplication(u *unstructured.Unstructured, _ bool) {
 		h.failures.Insert(fmt.Sprintf("cannot read Application %s: %v", u.GetName(), err))
 		return
 	}
+	if app.Name == strayTeam {
+		return
+	}
 	if app.Name == teamApp {
 		h.states.Insert(app.Status.Sync.Status + "/" + app.Status.Health.Status)
 	}

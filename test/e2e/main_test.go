@@ -74,6 +74,9 @@ type world struct {
 	// cancelled counts the jobs that the test has cancelled itself.
 	cancelled int
 
+	// exampleJob runs in a team of examples/platform, from one step to a later one.
+	exampleJob githubsim.JobID
+
 	// revision is the last commit of the Git repository.
 	revision string
 
@@ -99,9 +102,13 @@ func TestRealNode(t *testing.T) {
 		{"InstallByTheManual", (*world).install},
 		{"PlatformTakesOver", (*world).takeOver},
 		{"UnseenObjectsAreNotHealthy", (*world).unseen},
+		{"ExampleIsApplied", (*world).applyExample},
 		{"Ownership", (*world).ownership},
+		{"ExampleGetsTeams", (*world).onboard},
 		{"Workflows", (*world).workflows},
+		{"ExampleRunsAJob", (*world).offboard},
 		{"NodeDrain", (*world).drainNode},
+		{"ExampleIsRemoved", (*world).removeExample},
 		{"TemplateChange", (*world).changeTemplate},
 		{"Upgrade", (*world).upgrade},
 		{"RollBack", (*world).rollBack},
