@@ -35,7 +35,7 @@ func trim(in any) (any, error) {
 	}
 	switch o := in.(type) {
 	case *corev1.Pod:
-		o.Spec = corev1.PodSpec{}
+		o.Spec = corev1.PodSpec{SchedulingGates: o.Spec.SchedulingGates}
 	case *corev1.Secret:
 		if o.Labels[v1alpha1.LabelRunnerSet] != "" {
 			o.Data = nil

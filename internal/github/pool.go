@@ -101,7 +101,7 @@ func (p *Pool) Client(s Settings) *Client {
 		return newAccount(s)
 	})
 	b := p.budgets.GetOrCreate(budgetKey{s.Scope.String(), s.Network}, func() *budget {
-		return &budget{limit: p.options.RegistrationBudget, bySet: map[int64]int{}}
+		return &budget{limit: p.options.RegistrationBudget}
 	})
 	return p.clients.GetOrCreate(clientKey{s, a, b}, func() *Client {
 		return &Client{settings: s, options: p.options, account: a, budget: b}

@@ -20,21 +20,42 @@ type Registration struct {
 	JITConfig string
 }
 
+// A Tenant is a Client whose registrations count towards one namespace's share of the budget.
+type Tenant struct {
+	*Client
+	Share Share
+}
+
+// Register registers a runner, within the scope's budget and the namespace's share of it.
+func (t Tenant) Register(ctx context.Context, set int64, name, workFolder string) (Registration, error) {
+	return t.register(ctx, t.Share, set, name, workFolder)
+}
+
+// BookReplacements sets registrations aside for the successors of up to n outdated runners, and returns for how
+// many. The budget cannot refuse that many of the set's next registrations. It makes no call.
+func (t Tenant) BookReplacements(set int64, n int) int {
+	return t.budget.book(set, t.Share, n, t.options.Clock.Now())
+}
+
 // Register registers a runner, within the scope's budget.
 func (c *Client) Register(ctx context.Context, set int64, name, workFolder string) (Registration, error) {
+	return c.register(ctx, Share{}, set, name, workFolder)
+}
+
+func (c *Client) register(ctx context.Context, share Share, set int64, name, workFolder string) (Registration, error) {
 	// Only a credential that GitHub accepts may spend the budget, which others in the scope share.
 	if _, failure := c.authorise(ctx); failure != nil {
 		return Registration{}, failure
 	}
-	now := c.options.Clock.Now()
-	if failure := c.budget.spend(set, now); failure != nil {
+	spent, failure := c.budget.spend(set, share, c.options.Clock.Now())
+	if failure != nil {
 		return Registration{}, failure
 	}
 	registration, failure := c.generateJITConfig(ctx, set, name, workFolder)
 	if failure == nil {
 		return registration, nil
 	}
-	c.budget.refund(set, now)
+	c.budget.refund(spent)
 	if failure.exception == "AgentExistsException" {
 		failure.Uncertain = true // A proxy repeated the request: the name is registered, and needs removing.
 	}

@@ -63,7 +63,7 @@ func TestAnIdleSetNoticesANewQuotaOrPodSecurityLevel(t *testing.T) {
 	quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: "none"}}
 	quota.Spec.Hard = corev1.ResourceList{corev1.ResourceSecrets: resource.MustParse("0")}
 	h.Create(quota)
-	h.WaitFor(s, refused.Saying("exceeded quota"))
+	h.WaitFor(s, refused.Saying(`ResourceQuota "none" can never fit a runner`))
 	h.Delete(quota)
 	h.WaitReady(s)
 

@@ -145,6 +145,9 @@ func (n *Node) observe(ctx context.Context, obj any) {
 	if pod.DeletionTimestamp != nil {
 		w.terminate()
 	}
+	if len(pod.Spec.SchedulingGates) == 0 {
+		w.ungate()
+	}
 }
 
 func (n *Node) forget(obj any) {

@@ -34,6 +34,9 @@ type worker struct {
 	// exists ends when the pod object is gone; wanted as soon as it is deleted.
 	exists, wanted    context.Context
 	vanish, terminate context.CancelFunc
+	// ungated ends when the pod has no scheduling gate left.
+	ungated context.Context
+	ungate  context.CancelFunc
 
 	// These belong to the worker's goroutine.
 	bound      bool
@@ -53,6 +56,7 @@ func newWorker(ctx context.Context, n *Node, pod *corev1.Pod) *worker {
 	w := &worker{node: n, api: n.kube.CoreV1(), pod: pod, bound: pod.Spec.NodeName != "", record: &Record{First: pod, SeenAt: time.Now()}}
 	w.exists, w.vanish = context.WithCancel(ctx)
 	w.wanted, w.terminate = context.WithCancel(w.exists)
+	w.ungated, w.ungate = context.WithCancel(context.Background())
 	return w
 }
 
@@ -115,8 +119,13 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// schedule binds the pod, and reports whether it is still wanted.
+// schedule binds the pod once it has no scheduling gate, and reports whether it is still wanted.
 func (w *worker) schedule() bool {
+	select {
+	case <-w.ungated.Done():
+	case <-w.wanted.Done():
+		return false
+	}
 	for !w.bound && w.behaviour().Unschedulable {
 		w.report(unschedulable())
 		if !w.awaitScript(w.wanted) {

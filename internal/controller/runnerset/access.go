@@ -11,11 +11,17 @@ import (
 
 // An access is a RunnerSet's way to GitHub. Without one, github is nil and err says why.
 type access struct {
-	github GitHub
+	github budgetedGitHub
 	scope  github.Scope
 	// maxRunners is the config's limit, or nil.
 	maxRunners *int32
 	err        error
+}
+
+// A budgetedGitHub is what the controller needs of a github.Tenant.
+type budgetedGitHub interface {
+	GitHub
+	BookReplacements(set int64, n int) int
 }
 
 // revoked reports whether the config's limits no longer admit the set. Its credential is then good only for cleaning up.
@@ -39,6 +45,11 @@ func connectThrough(connector credential.Connector) connectFunc {
 		if lent == nil {
 			return access{err: err}
 		}
-		return access{github: lent.Client, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err}
+		tenant := github.Tenant{Client: lent.Client, Share: github.Share{
+			Namespace: rs.Namespace,
+			Percent:   int(lent.Config.Limits.RegistrationSharePercent),
+			Config:    lent.Config.String(),
+		}}
+		return access{github: tenant, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err}
 	}
 }

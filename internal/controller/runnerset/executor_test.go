@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -335,13 +336,22 @@ func TestTheHooksJobsGoWithTheirRunner(t *testing.T) {
 
 func TestDryRun(t *testing.T) {
 	const pod, secret = "create Pod (dry run)", "create Secret (dry run)"
-	overQuota := kerrors.NewForbidden(schema.GroupResource{Resource: "secrets"}, "", errors.New("exceeded quota: team"))
+	both := func(podErr, secretErr error) script {
+		return script{failures: map[string]error{pod: podErr, secret: secretErr}}
+	}
+	full := forbiddenBecause("exceeded quota: team, requested: pods=1, used: pods=2, limited: pods=2")
+	tooSmall := forbiddenBecause("exceeded quota: team, requested: secrets=1, used: secrets=0, limited: secrets=0")
+	for want, s := range map[xpv2.ConditionReason]script{
+		v1alpha1.ReasonWaitingForQuota: both(full, nil),
+		v1alpha1.ReasonPodRefused:      both(full, tooSmall),
+	} {
+		err := s.executor(t, plainTemplate).Run(t.Context(), fleet.Task{Action: fleet.DryRun}).Err
+		if !fault.Is(err, want) {
+			t.Errorf("want %s, got %v", want, err)
+		}
+	}
 	runTasks(t, fleet.DryRun, map[string]taskCase{
-		"BothAreTried": {calls: []string{pod, secret}},
-		"AQuotaIsToldApart": {
-			script: failing(secret, overQuota), calls: []string{pod, secret},
-			want: fleet.Outcome{OverQuota: true, Err: cmpopts.AnyError},
-		},
+		"BothAreTried":                    {calls: []string{pod, secret}},
 		"ARunnerThatTookTheNameIsNoFault": {script: failing(pod, errExists), calls: []string{pod, "get Pod"}},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,16 +42,32 @@ func (x *Executor) start(ctx context.Context, t fleet.Task, o *fleet.Outcome) (e
 
 // dryRun asks whether the API server would accept a pod and a Secret, and creates neither.
 func (x *Executor) dryRun(ctx context.Context, t fleet.Task, o *fleet.Outcome) error {
-	_, err := x.create(ctx, podKind, x.pod(t), fleet.Object{}, client.DryRunAll)
-	if err == nil {
-		_, err = x.create(ctx, secretKind, x.secret(t, "dry-run"), fleet.Object{}, client.DryRunAll)
+	pod := x.pod(t)
+	_, err := x.create(ctx, podKind, pod, fleet.Object{}, client.DryRunAll)
+	o.Gated = err == nil && hasGates(pod)
+	// A quota is the last step of admission, so all others have agreed to a pod that only waits for one.
+	if err == nil || fault.Is(err, v1alpha1.ReasonWaitingForQuota) {
+		_, secretErr := x.create(ctx, secretKind, x.secret(t, "dry-run"), fleet.Object{}, client.DryRunAll)
+		if err == nil || fault.Is(secretErr, v1alpha1.ReasonPodRefused) {
+			err = secretErr
+		}
 	}
 	if errors.Is(err, fleet.ErrNameTaken) {
 		return nil // A runner has been launched under the borrowed name meanwhile. Admission comes before that check.
 	}
-	// The quota's refusal has no code of its own. It is the last step of admission, so all others have agreed.
-	o.OverQuota = err != nil && strings.Contains(err.Error(), "exceeded quota")
 	return err
+}
+
+// hasGates reports whether a pod has scheduling gates. It is unstructured if it has fields that our types lack.
+func hasGates(o client.Object) bool {
+	switch pod := o.(type) {
+	case *corev1.Pod:
+		return len(pod.Spec.SchedulingGates) > 0
+	case runtime.Unstructured:
+		gates, _, _ := unstructured.NestedSlice(pod.UnstructuredContent(), "spec", "schedulingGates")
+		return len(gates) > 0
+	}
+	return false
 }
 
 func (x *Executor) secret(t fleet.Task, jitConfig string) *corev1.Secret {
@@ -95,6 +112,9 @@ func (x *Executor) create(
 			return fleet.Object{}, fleet.ErrNameTaken
 		}
 		return fleet.Object{UID: uid}, err
+	}
+	if err := quotaFault(err); err != nil {
+		return fleet.Object{}, err
 	}
 	message := x.withoutName(err, o.GetName())
 	if isRefusal(err) || kerrors.IsNotFound(err) {

@@ -52,7 +52,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if m == drainForGood {
 		in, halt = c.drainInput(in), errDraining
 	}
-	plan, err := c.plan(c.newExecutor(access), in, listener)
+	plan, err := c.plan(access, in, listener)
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func (c *reconcileState) newExecutor(access access) *Executor {
 }
 
 // plan has the fleet decide, starts its tasks, and notes which retiring scale sets have drained.
-func (c *reconcileState) plan(x *Executor, in fleet.Input, listener *v1alpha1.Listener) (plan fleet.Plan, err error) {
+func (c *reconcileState) plan(access access, in fleet.Input, listener *v1alpha1.Listener) (plan fleet.Plan, err error) {
 	var jobless []int64
 	if c.owner != nil {
 		in.Retiring, jobless = sortRetiringSets(c.owner.Observed.RetiringIDs, in.ScaleSetID, listener)
@@ -168,8 +168,15 @@ func (c *reconcileState) plan(x *Executor, in fleet.Input, listener *v1alpha1.Li
 			s.listenerUID = listener.UID
 			s.hear(listener, now)
 		}
-		s.executor = x
+		s.executor = c.newExecutor(access)
 		plan = s.fleet.Plan(in, now)
+		if plan.Replaceable > 0 && access.github != nil {
+			// What the budget has no room for is asked for again with the next periodic plan.
+			in.Replacements = access.github.BookReplacements(in.ScaleSetID, plan.Replaceable)
+		}
+		if in.Replacements > 0 {
+			plan = s.fleet.Plan(in, now)
+		}
 		if plan.NeedsNames || s.fleet.Waiting(fleet.LaneStart) > 0 {
 			s.throttle.announce()
 		}

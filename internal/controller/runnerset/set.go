@@ -219,13 +219,13 @@ func (s *set) see(e watchEvent) {
 	switch o := e.object.(type) {
 	case *corev1.Pod:
 		if e.gone {
-			s.fleet.PodGone(o.Name)
+			s.fleet.PodGone(o.Name, e.at)
 		} else {
 			s.fleet.SeePod(o, e.at)
 		}
 	case *corev1.Secret:
 		if e.gone {
-			s.fleet.SecretGone(o.Name)
+			s.fleet.SecretGone(o.Name, e.at)
 		} else {
 			s.fleet.SeeSecret(o)
 		}

@@ -61,9 +61,13 @@ func readyCondition(in fleet.Input, plan fleet.Plan, halt error) xpv2.Condition 
 	case in.Bounds.Max == 0:
 		ready.Message = "maxRunners is 0 now, so jobs stay queued and may need a re-run: " +
 			"raise it, or wait for a schedule that does"
+	case plan.Waiting != nil:
+		ready.Reason, ready.Message = fault.Reason(plan.Waiting), plan.Waiting.Error()
 	case plan.Full:
 		ready.Reason = v1alpha1.ReasonFull
 		ready.Message = fmt.Sprintf("the set is full, so further jobs wait for one to end: maxRunners is %d now", in.Bounds.Max)
+	case plan.Replaceable > 0:
+		ready.Message = "outdated runners stay in service until GitHub's registration budget has room for their successors"
 	}
 	return ready
 }

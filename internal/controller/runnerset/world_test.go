@@ -63,6 +63,8 @@ type registry struct {
 	refusal error
 }
 
+func (g *registry) BookReplacements(_ int64, n int) int { return n }
+
 func (g *registry) Register(_ context.Context, _ int64, name, _ string) (github.Registration, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

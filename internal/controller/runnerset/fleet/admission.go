@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -25,6 +24,7 @@ type admission struct {
 // policyChanged asks for a dry run, once the API server's own caches have had a moment to show the change.
 func (f *Fleet) policyChanged(now time.Time) {
 	f.admission.policyDueAt = cmp.Or(f.admission.policyDueAt, now.Add(f.timing.Grace/5))
+	f.roomMayAppear(now)
 }
 
 // dryRunDue reports whether a job could need a pod that the API server may not accept.
@@ -54,12 +54,6 @@ func (f *Fleet) dryRunTask(now time.Time) Task {
 
 // dryRunDone takes the outcome of a DryRun.
 func (f *Fleet) dryRunDone(t Task, o Outcome, now time.Time) {
-	hasPod := func(r *runner) bool { return r.pod.exists() }
-	if !o.OverQuota || !slices.ContainsFunc(f.runners, hasPod) {
-		f.createDone(t, o.Err, now)
-		return
-	}
-	// The set's own runners may be what fills the quota. That is asked again soon, since they may go.
-	f.createDone(t, nil, now)
-	f.admission.recheckAt = now.Add(2 * f.timing.Resync)
+	f.usesGates = f.usesGates || o.Gated
+	f.createDone(t, o.Err, now)
 }

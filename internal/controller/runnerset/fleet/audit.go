@@ -10,7 +10,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/kube/backoff"
 )
 
-// An audit looks up each running runner on GitHub. Messages can be lost, so nothing else would show
+// An audit looks up each running or gated runner on GitHub. Messages can be lost, so nothing else would show
 // that GitHub has forgotten a runner or ended its job.
 
 // auditInterval is how often an audit runs although GitHub's counts give no cause.
@@ -48,6 +48,10 @@ func (p *planner) auditSubjects() (subjects []*runner, doubt bool) {
 			subjects = append(subjects, r)
 			own[r.set]++
 			busy[r.set] += oneIf(r.state == v1alpha1.RunnerBusy)
+		}
+		// GitHub drops a registration that has been offline for a day. It may not count one that has yet to connect.
+		if r.status.gated() && r.state == v1alpha1.RunnerPending {
+			subjects = append(subjects, r)
 		}
 	}
 	for set := range own {
@@ -94,7 +98,9 @@ func (f *Fleet) verifyDone(r *runner, o Outcome, now time.Time) {
 	}
 	f.queryAnswered(r)
 	r.calls.failures, r.calls.verifyAt = 0, time.Time{}
-	f.recordStatus(r, o.Online)
+	if r.status.phase != phaseStarting {
+		f.recordStatus(r, o.Online) // Before its start a runner is rightly offline.
+	}
 	switch {
 	case r.state == v1alpha1.RunnerFinishing || r.outOfService():
 	case r.job.taken:

@@ -148,6 +148,7 @@ func (p *planner) matchUnreportedJobs(set int64, unexplained int) int {
 }
 
 // retireSurplus retires the surplus once it has lasted a moment, those first that are furthest from taking a job.
+// Among equals the outdated go first, and then the youngest, which are the last in a gate's queue.
 func (p *planner) retireSurplus(set int64, removable []*runner, surplus int) {
 	if surplus <= 0 {
 		delete(p.surplusSince, set)
@@ -165,8 +166,13 @@ func (p *planner) retireSurplus(set int64, removable []*runner, surplus int) {
 	removable = slices.DeleteFunc(removable, func(r *runner) bool {
 		return r.state == v1alpha1.RunnerLaunching && r.calls.running
 	})
+	// Runners that were born in one instant are known in the order of their launch.
+	slices.Reverse(removable)
 	slices.SortStableFunc(removable, func(a, b *runner) int {
-		return cmp.Or(cmp.Compare(readiness(a), readiness(b)), b.born.Compare(a.born))
+		return cmp.Or(
+			cmp.Compare(readiness(a), readiness(b)),
+			cmp.Compare(oneIf(p.current(a)), oneIf(p.current(b))),
+			b.born.Compare(a.born))
 	})
 	for _, r := range removable[:min(surplus, len(removable))] {
 		p.retire(r, v1alpha1.RetireSurplus)
@@ -175,11 +181,13 @@ func (p *planner) retireSurplus(set int64, removable []*runner, surplus int) {
 
 // readiness orders runners by how close they are to taking a job.
 func readiness(r *runner) int {
-	switch r.state {
-	case v1alpha1.RunnerLaunching:
+	switch {
+	case r.state == v1alpha1.RunnerLaunching:
 		return 0
-	case v1alpha1.RunnerPending:
+	case r.status.gated():
 		return 1
+	case r.state == v1alpha1.RunnerPending:
+		return 2
 	}
-	return 2
+	return 3
 }

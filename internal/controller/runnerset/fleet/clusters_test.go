@@ -129,7 +129,7 @@ func TestARefusedBusyMarkIsReportedAndRetried(t *testing.T) {
 
 func TestAnIdleSetNoticesThatPodsAreRefused(t *testing.T) {
 	t.Parallel()
-	overQuota := kerrors.NewForbidden(corev1.Resource("pods"), "", errors.New("exceeded quota: team"))
+	overQuota := exceededQuota(0)
 	refuse := func(m *model, err error) {
 		m.run(time.Second)
 		m.kube.refusal = err
@@ -148,14 +148,6 @@ func TestAnIdleSetNoticesThatPodsAreRefused(t *testing.T) {
 			want(m, "dry runs are few", true, m.kube.dryRuns <= 9)
 			m.kube.refusal = overQuota
 			m.within(10*time.Minute, "the refusal", m.blockedBy(refused))
-		}},
-		"NotWhileItsOwnRunnersFillTheQuota": {min: 2, max: 3, tell: func(m *model, _ []string) {
-			refuse(m, overQuota)
-			m.throughout(time.Minute, "the set is healthy", m.healthy)
-			m.restart()
-			m.throughout(20*time.Minute, "the set is healthy", m.healthy)
-			m.edit(func(in *fleet.Input) { in.Bounds.Min = 0 })
-			m.within(time.Minute, "the refusal, once they have gone", m.blockedBy(refused))
 		}},
 		"AnyOtherRefusalCountsBesideRunnersToo": {min: 1, max: 2, tell: func(m *model, _ []string) {
 			refuse(m, kerrors.NewForbidden(corev1.Resource("pods"), "", errors.New("violates PodSecurity")))

@@ -114,7 +114,7 @@ func (p *planner) checkConnection(r *runner, passedOver bool) {
 }
 
 func (f *Fleet) pastStartupTimeout(r *runner, now time.Time) bool {
-	return f.in.StartupTimeout > 0 && !now.Before(r.podAt.Add(f.in.StartupTimeout))
+	return f.in.StartupTimeout > 0 && !r.status.gated() && !now.Before(r.podAt.Add(f.in.StartupTimeout))
 }
 
 // lookUpInterval spaces out the look-ups of a runner that stays in doubt.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -43,6 +44,30 @@ func (p *planner) follow(d *debounce, fact bool, rise, fall time.Duration) {
 	if p.reached(deadline) {
 		*d = debounce{on: fact}
 	}
+}
+
+// A wait is something other than a fault that keeps runners from starting, once it has lasted.
+type wait struct {
+	debounce
+	// latest says what the runners last waited for.
+	latest error
+}
+
+// followWait takes what runners wait for now, which may be nil. A wait outlasts the turnover of a runner.
+func (p *planner) followWait(w *wait, why error, rise time.Duration) {
+	w.latest = cmp.Or(why, w.latest)
+	p.follow(&w.debounce, why != nil, rise, p.timing.Grace)
+}
+
+// waiting returns what runners wait for, or nil.
+func (f *Fleet) waiting() error {
+	switch {
+	case f.quotaWait.on:
+		return f.quotaWait.latest
+	case f.gateWait.on:
+		return f.gateWait.latest
+	}
+	return nil
 }
 
 // watchDemand notes whether the set is full, and whether GitHub counts jobs that it does not hand out.

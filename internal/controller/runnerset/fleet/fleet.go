@@ -5,11 +5,14 @@
 //
 //	names.go       its name is reserved
 //	launch.go      it is registered, and its Secret and pod are created
+//	quota.go       it waits for room in a ResourceQuota
+//	gate.go        its pod waits behind a scheduling gate
 //	pod.go         its pod starts, runs and ends
 //	connection.go  it connects to GitHub, or fails to
 //	job.go         it takes a job and finishes it
 //	mark.go        its pod is marked as busy
-//	liveness.go    it must go for a reason of its own, such as its exit, a deadline or a new template
+//	liveness.go    it must go for a reason of its own, such as its exit or a deadline
+//	outdated.go    it must go because there is a new template
 //	balance.go     it must go because the set has too many
 //	audit.go       it must go because GitHub has forgotten it
 //	retire.go      it leaves service, for one [v1alpha1.RetireReason]
@@ -70,11 +73,15 @@ type Fleet struct {
 	markFailure      markFailure
 	// usedHooks stays true after a change of mode, since runners of the old one may be left.
 	usedHooks bool
+	// usesGates is true once a pod has had a scheduling gate.
+	usesGates bool
+	quota     quotaEvidence
 
 	audit       auditSchedule
 	connections connectionCheck
 	// full and undelivered are what has lasted long enough to be reported of the demand.
-	full, undelivered debounce
+	full, undelivered   debounce
+	quotaWait, gateWait wait
 
 	// queues and allowance are the work that the latest plan chose.
 	queues    [Lanes][]*runner

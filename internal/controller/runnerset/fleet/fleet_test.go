@@ -16,7 +16,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/github"
 )
 
-var errQuota = kerrors.NewForbidden(corev1.Resource("pods"), "", errors.New("the quota is used up"))
+var errPolicy = kerrors.NewForbidden(corev1.Resource("pods"), "", errors.New("the policy says no"))
 
 // A story starts from a Fleet at rest with its minimum of runners. No job may be killed in it unless it says so.
 type story struct {
@@ -379,7 +379,7 @@ func TestRefusals(t *testing.T) {
 	t.Parallel()
 	tellAll(t, map[string]story{
 		"RefusedPodsAddNoRegistrations": {max: 3, tell: func(m *model, _ []string) {
-			m.kube.refusal = errQuota
+			m.kube.refusal = errPolicy
 			m.queue(3, time.Second)
 			m.within(2*time.Second, "the reason", m.blockedBy(v1alpha1.ReasonPodRefused))
 			m.throughout(29*time.Minute, "the reason stays", m.blockedBy(v1alpha1.ReasonPodRefused))
@@ -390,7 +390,7 @@ func TestRefusals(t *testing.T) {
 			m.settle()
 		}},
 		"ARefusalShowsWithoutRunners": {max: 3, tell: func(m *model, _ []string) {
-			m.kube.refusal = errQuota
+			m.kube.refusal = errPolicy
 			m.edit(func(in *fleet.Input) { in.TemplateHash = "two" })
 			m.within(time.Second, "the reason", m.blockedBy(v1alpha1.ReasonPodRefused))
 			m.run(time.Hour)

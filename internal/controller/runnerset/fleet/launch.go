@@ -35,8 +35,9 @@ func (p *planner) allowLaunches(shortfall int) {
 		p.queues[LaneStart] = nil
 		return
 	}
-	if !p.reached(p.creating.until) {
+	if !p.reached(p.creating.until) || !p.reached(p.quota.retryAt) {
 		p.wakeAt(p.creating.until)
+		p.wakeAt(p.quota.retryAt)
 		p.queues[LaneStart] = nil
 		return
 	}
@@ -49,11 +50,15 @@ func (p *planner) allowLaunches(shortfall int) {
 	}
 	// The queue holds the runners that are registered already, and wait for another try at their pods.
 	registered := len(p.queues[LaneStart])
-	if p.probing() {
-		// One at a time, and a registered one before a new one.
-		probes := oneIf(p.launching == 0)
-		p.queues[LaneStart] = p.queues[LaneStart][:min(registered, probes)]
-		p.allowance.runners = min(p.allowance.runners, probes*oneIf(registered == 0))
+	if p.probing() || p.quota.met {
+		window := 1
+		if !p.probing() {
+			window = p.quota.launchWindow()
+		}
+		// A registered runner comes before a new one.
+		free := max(window-p.launching, 0)
+		p.queues[LaneStart] = p.queues[LaneStart][:min(registered, free)]
+		p.allowance.runners = min(p.allowance.runners, max(free-registered, 0))
 	}
 	// With nothing to start, a dry run tells whether a pod would be accepted.
 	p.allowance.dryRun = p.dryRunDue() && shortfall <= 0 && registered+p.launching == 0
@@ -137,6 +142,13 @@ func (f *Fleet) createDone(t Task, err error, now time.Time) {
 	case err == nil:
 		f.creating = stageBackoff{}
 		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(f.jitter(recheckInterval))
+		f.quotaAccepted()
+	case fault.Is(err, v1alpha1.ReasonWaitingForQuota):
+		// The pod is acceptable. Nothing announces the room that others free, so an idle set asks again soon.
+		f.creating = stageBackoff{}
+		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(2*f.timing.Resync)
+		f.quotaRefused(t, err, now)
+		f.allowance.runners, f.queues[LaneStart] = 0, nil
 	default:
 		f.backOff(&f.creating, err, now, now)
 		f.admission.hash = ""

@@ -85,6 +85,9 @@ func (f *Fleet) launchExpiry(r *runner) expiry {
 	if reason := f.unwantedReason(r); reason != "" {
 		return expiry{reason: reason}
 	}
+	if !f.current(r) {
+		return expiry{reason: v1alpha1.RetireOutdated}
+	}
 	if r.secret.gone {
 		return expiry{reason: v1alpha1.RetireSecretDeleted}
 	}
@@ -92,6 +95,7 @@ func (f *Fleet) launchExpiry(r *runner) expiry {
 }
 
 // joblessExpiry is the expiry of a live runner that is Pending or Idle.
+// One that is only outdated is left to outdated.go.
 func (f *Fleet) joblessExpiry(r *runner, now time.Time) expiry {
 	if reason := f.unwantedReason(r); reason != "" {
 		return expiry{reason: reason}
@@ -105,6 +109,8 @@ func (f *Fleet) joblessExpiry(r *runner, now time.Time) expiry {
 		return expiryAfter(v1alpha1.RetireMaxIdleAge, r.runningAt, f.in.MaxIdleAge)
 	case !r.secret.exists():
 		return expiry{reason: v1alpha1.RetireSecretDeleted}
+	case r.status.gated():
+		return expiry{}
 	}
 	timeout := expiryAfter(v1alpha1.RetireStartupTimeout, r.podAt, f.in.StartupTimeout)
 	if r.pod.seen {
@@ -133,8 +139,6 @@ func (f *Fleet) unwantedReason(r *runner) v1alpha1.RetireReason {
 		return v1alpha1.RetireDraining
 	case !f.serves(r.set):
 		return v1alpha1.RetireScaleSetChanged
-	case !f.current(r):
-		return v1alpha1.RetireOutdated
 	}
 	return ""
 }

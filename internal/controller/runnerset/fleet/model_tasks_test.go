@@ -253,6 +253,10 @@ func (r *running) Create(_ context.Context, o client.Object, options ...client.C
 	dryRun := slices.Contains(options, client.CreateOption(client.DryRunAll))
 	if isPod(o) {
 		refusal = r.kube.refusal
+		r.gate(o.(*corev1.Pod))
+	}
+	if isPod(o) && refusal == nil && r.existing(o) == nil {
+		refusal = r.quotaRefusal()
 	}
 	if isPod(o) && dryRun {
 		r.kube.dryRuns++
@@ -263,6 +267,9 @@ func (r *running) Create(_ context.Context, o client.Object, options ...client.C
 	create := func() error {
 		if r.existing(o) != nil {
 			return kerrors.NewAlreadyExists(schema.GroupResource{}, o.GetName())
+		}
+		if err := r.quotaRefusal(); err != nil && isPod(o) {
+			return err
 		}
 		r.store(o)
 		return nil

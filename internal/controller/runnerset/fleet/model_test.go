@@ -165,6 +165,11 @@ func (m *model) step() {
 func (m *model) reconcile() {
 	m.plan, m.dirty = m.fleet.Plan(m.in, m.now), false
 	m.abandoned = append(m.abandoned, m.plan.Abandoned...)
+	in := m.in
+	in.Replacements = m.book(m.plan.Replaceable)
+	if in.Replacements > 0 {
+		m.plan = m.fleet.Plan(in, m.now)
+	}
 	if m.kube.down || m.chance(m.kube.flaky) {
 		m.dirty = true
 		return

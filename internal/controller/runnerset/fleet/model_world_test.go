@@ -31,6 +31,8 @@ type gitHub struct {
 	// refusal is the answer to every registration, if set.
 	refusal error
 	lag     time.Duration
+	// bookable is how many more replacements the registration budget has room for. Nil means any number.
+	bookable *int
 
 	// These are the unwelcome answers to what nobody has measured.
 	zeroReads, zeroIdle, noStatus, wrongStatus bool
@@ -77,6 +79,10 @@ type cluster struct {
 	flaky float64
 	// refusal is the answer to every new pod, if set.
 	refusal error
+	// podQuota is the most pods that may exist and not have ended. Nil means any number.
+	podQuota *int
+	// gating is true while new pods get a scheduling gate.
+	gating bool
 	// refusesPatch is the policy on patches of pods, if set.
 	refusesPatch func(metav1.ObjectMeta) bool
 	// patches and dryRuns count those calls for pods.
@@ -224,7 +230,7 @@ func (m *model) stepPods() {
 		switch p := m.kube.pods[name]; {
 		case p.DeletionTimestamp != nil && !p.deadNode:
 			m.removePod(name)
-		case p.started || p.startAt.After(m.now) || p.DeletionTimestamp != nil:
+		case p.started || p.startAt.After(m.now) || p.DeletionTimestamp != nil || len(p.Spec.SchedulingGates) > 0:
 		case p.status != nil:
 			p.started = true
 			m.setStatus(p, p.status)
@@ -315,14 +321,14 @@ func (m *model) removeDeadNodes() {
 func (m *model) removePod(name string) {
 	m.disconnect(name)
 	delete(m.kube.pods, name)
-	m.send(&m.podEvents, m.kube.lag, func() { m.fleet.PodGone(name) })
+	m.send(&m.podEvents, m.kube.lag, func() { m.fleet.PodGone(name, m.now) })
 }
 
 func (m *model) deleteSecret(name string) {
 	if m.kube.secrets[name] != nil {
 		m.note("Secret %s is deleted", name)
 		delete(m.kube.secrets, name)
-		m.send(&m.secretEvents, m.kube.lag, func() { m.fleet.SecretGone(name) })
+		m.send(&m.secretEvents, m.kube.lag, func() { m.fleet.SecretGone(name, m.now) })
 	}
 }
 

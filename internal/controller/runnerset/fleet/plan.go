@@ -35,6 +35,8 @@ type Input struct {
 	Listening bool
 	// Uncounted are the scale sets whose counts were left by an earlier process. No runner starts for those.
 	Uncounted []int64
+	// Replacements is how many outdated runners this plan may retire, because their successors are booked.
+	Replacements int
 
 	// Hold forbids new runners. Drain also removes those that have no job.
 	Hold, Drain bool
@@ -49,6 +51,10 @@ type Plan struct {
 	Counts v1alpha1.RunnerCounts
 	// Blocked is why a job could not run now, and Unhealthy why some runner does not start.
 	Blocked, Unhealthy error
+	// Waiting is the quota or scheduling gate that runners wait for. It is no fault.
+	Waiting error
+	// Replaceable counts the outdated runners that stay in service until Input.Replacements lets them go.
+	Replaceable int
 	// Full is true while GitHub has as many jobs for the set as its maximum allows.
 	Full bool
 	// Failures counts the runners in a row that failed before they took a job.
@@ -96,7 +102,7 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	if in.TemplateHash != f.in.TemplateHash || in.ScaleSetID != f.in.ScaleSetID {
 		// The edit may have cured the failures, so it is tried at once.
 		f.registering, f.creating, f.booting = stageBackoff{}, stageBackoff{}, stageBackoff{}
-		f.connections.offlineSince = time.Time{}
+		f.connections.offlineSince, f.quota.retryAt = time.Time{}, time.Time{}
 	}
 	if in.PolicyVersion != f.in.PolicyVersion {
 		f.policyChanged(now)
@@ -118,7 +124,10 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	p.checkConnections()
 	p.scheduleAudit()
 	target, shortfall := p.balance()
+	replaceable := p.replaceOutdated()
 	p.watchDemand()
+	p.watchQuota(shortfall)
+	shortfall = p.watchGates(shortfall)
 	p.fillQueues()
 	p.allowLaunches(shortfall)
 
@@ -127,7 +136,8 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	plan.Reservations = f.reservations(f.allowance.runners)
 	plan.NeedsNames = f.names.tooFewFor(f.allowance.runners)
 	plan.Abandoned, f.abandoned = f.abandoned, nil
-	plan.Unproven = p.unproven()
+	plan.Replaceable = replaceable
+	plan.Unproven = p.unproven(replaceable > 0)
 	plan.Wake = p.wake
 	return plan
 }

@@ -32,6 +32,8 @@ type podStatus struct {
 	phase phase
 	// startError is why the pod does not start, or why it failed.
 	startError *fault.Error
+	// gates names the scheduling gates that hold the pod, if any.
+	gates string
 	// deadline is set once the pod is being deleted, to the end of its grace period.
 	deadline time.Time
 	// unreachable is true if Kubernetes has lost touch with the pod's node. The rest of the status is then out of date.
@@ -52,7 +54,7 @@ func (f *Fleet) SeePod(pod *corev1.Pod, now time.Time) {
 	}
 	// Of a pod that is found after a restart, this process has seen neither the start nor the end.
 	watched := r.pod.seen || r.number >= 0
-	before := r.status.phase
+	before, wasGated := r.status.phase, r.status.gated()
 
 	r.pod.see(pod)
 	r.status = readPod(pod)
@@ -63,11 +65,15 @@ func (f *Fleet) SeePod(pod *corev1.Pod, now time.Time) {
 		r.stopBy = cmp.Or(r.stopBy, now.Add(f.timing.Grace))
 	}
 	r.job.taken = r.job.taken || r.status.labelled
-	if r.podAt.IsZero() {
+	if r.podAt.IsZero() || wasGated {
 		r.podAt = now
 		if !watched {
-			r.podAt = pod.CreationTimestamp.Time
+			r.podAt = startOf(pod, now)
 		}
+	}
+	if r.status.gated() && !f.usesGates {
+		// What the last plan allowed may be more than should wait behind a gate.
+		f.usesGates, f.allowance.runners = true, 0
 	}
 	if r.status.phase == phaseRunning && r.runningAt.IsZero() {
 		r.runningAt = now
@@ -75,6 +81,7 @@ func (f *Fleet) SeePod(pod *corev1.Pod, now time.Time) {
 	f.advance(r)
 	if r.status.phase == phaseEnded && before != phaseEnded && watched {
 		f.containerEnded(r, now)
+		f.roomMayAppear(now)
 	}
 }
 
@@ -91,14 +98,16 @@ func (f *Fleet) SeeSecret(secret *corev1.Secret) {
 }
 
 // PodGone notes a pod's deletion.
-func (f *Fleet) PodGone(name string) {
+func (f *Fleet) PodGone(name string, now time.Time) {
+	f.roomMayAppear(now)
 	if r, ok := f.byName[name]; ok {
 		r.pod.gone = true
 	}
 }
 
 // SecretGone notes a Secret's deletion.
-func (f *Fleet) SecretGone(name string) {
+func (f *Fleet) SecretGone(name string, now time.Time) {
+	f.roomMayAppear(now)
 	if r, ok := f.byName[name]; ok {
 		r.secret.gone = true
 	}
@@ -120,6 +129,7 @@ func (f *Fleet) runnerOf(o metav1.Object) *runner {
 
 func readPod(pod *corev1.Pod) podStatus {
 	s := podStatus{
+		gates:     gatesOf(pod),
 		labelled:  pod.Labels[v1alpha1.LabelBusy] == "true",
 		described: pod.Annotations[v1alpha1.AnnotationJobID] != "",
 		anchored:  slices.ContainsFunc(pod.OwnerReferences, isNamespace),

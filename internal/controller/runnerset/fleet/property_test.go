@@ -82,6 +82,8 @@ func (m *model) heal() {
 	m.note("the faults end")
 	m.github.down, m.github.flaky, m.github.lossy, m.github.lag = false, 0, 0, 0
 	m.kube.down, m.kube.flaky, m.kube.lag, m.kube.refusal, m.kube.script = false, 0, 0, nil, nil
+	m.kube.podQuota, m.kube.gating, m.github.bookable = nil, false, nil
+	m.lift(m.podNames()...)
 	m.edit(func(in *fleet.Input) { in.Hold, in.Listening = in.Drain, !in.Drain })
 }
 
@@ -122,7 +124,11 @@ var mishaps = []func(*model){
 	func(m *model) { m.kube.down = m.chance(0.3) },
 	func(m *model) { m.kube.flaky = pick(m, 0, 0.2, 0.6) },
 	func(m *model) { m.kube.lag = pick(m, 0, time.Second, 8*time.Second) },
-	func(m *model) { m.kube.refusal = pick[error](m, nil, nil, errQuota) },
+	func(m *model) { m.kube.refusal = pick[error](m, nil, nil, errPolicy) },
+	func(m *model) { m.kube.podQuota = pick(m, nil, new(1), new(3)) },
+	func(m *model) { m.kube.gating = m.chance(0.4) },
+	onRunner(func(m *model, name string) { m.lift(name) }),
+	func(m *model) { m.github.bookable, m.dirty = pick(m, nil, new(0), new(1)), true },
 	func(m *model) {
 		m.kube.script = func() behaviour {
 			return pick(m, behaviour{}, behaviour{}, behaviour{startDelay: 5 * time.Second},

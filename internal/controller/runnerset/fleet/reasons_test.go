@@ -88,7 +88,7 @@ func TestEachReasonIsGivenWhenItApplies(t *testing.T) {
 			another(m)
 		}},
 		v1alpha1.RetirePodNotCreated: {v1alpha1.RunnerLaunching, func(m *model, _ *pod) {
-			m.kube.refusal = errQuota
+			m.kube.refusal = errPolicy
 			another(m)
 		}},
 		v1alpha1.RetireStartupTimeout: {v1alpha1.RunnerPending, anotherThat(behaviour{startDelay: forever})},

@@ -45,6 +45,7 @@ func (p *planner) report() Plan {
 			plan.Blocked = stuck.status.startError
 		}
 	}
+	plan.Waiting = p.waiting()
 	plan.Full = p.full.on && !p.undelivered.on
 	plan.Failures, plan.LastFailure = p.booting.failures, p.lastFailure
 	return plan

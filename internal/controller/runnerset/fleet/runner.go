@@ -32,7 +32,8 @@ type runner struct {
 	jitConfig    string
 	secret, pod  object
 	status       podStatus
-	// podAt is when this process created the pod or first saw it, and runningAt when it first saw it run.
+	// podAt is when this process created the pod, first saw it or saw its last gate lift.
+	// runningAt is when it first saw the pod run.
 	podAt, runningAt time.Time
 	// stopBy is set once the pod is being deleted, to when a node that works will have stopped a runner without a job.
 	stopBy  time.Time

@@ -97,8 +97,8 @@ type Outcome struct {
 	// Online and Busy are what GitHub said of the runner, or nil.
 	Online, Busy *bool
 
-	// OverQuota is true if a dry run was refused only because a quota is used up.
-	OverQuota bool
+	// Gated is true if the pod of a dry run came back with a scheduling gate.
+	Gated bool
 
 	// These are the steps of a Retire. Cleaned means that the last one, the Secret's deletion, is done.
 	Deregistered, PodDeleted, Cleaned bool

@@ -11,12 +11,14 @@ var (
 )
 
 // unproven returns why the present template is not known to work, or nil. A running runner proves it.
-// If the set needs no runner, it is enough that the API server accepts the pod.
-func (p *planner) unproven() error {
+// If the set needs no runner, it is enough that the API server accepts the pod. So it is while the first runner
+// waits for a quota, a gate or, if paced is true, the registration budget: any of these may take hours.
+func (p *planner) unproven(paced bool) error {
 	if p.in.Hold || p.in.Drain || p.in.Bounds.Max == 0 {
 		return nil
 	}
 	expected := p.allowance.runners > 0 || p.booting.failures > 0
+	delayed := paced || p.waiting() != nil
 	for _, r := range p.runners {
 		if p.current(r) && r.running(p.now) {
 			return nil
@@ -27,7 +29,7 @@ func (p *planner) unproven() error {
 	switch {
 	case p.admission.hash != p.in.TemplateHash || !p.in.Listening:
 		return errPodUntried
-	case expected:
+	case expected && !delayed:
 		return errNoneRuns
 	}
 	return nil
