@@ -25,6 +25,7 @@ import (
 var elsewhere = []string{
 	"composition",      // test/configuration
 	"external-secrets", // test/manifests
+	"kueue",            // test/kueue
 	"runnergroup",      // test/integration
 }
 
