@@ -90,6 +90,7 @@ func (c *reconcileState) fleetInput(access access, listener *v1alpha1.Listener) 
 	in.Uncounted = uncountedSets(listener)
 	in.Listening = in.Listening && !poll.Inherited(listener.Status.ListenerReport)
 	in.Hooks, in.PolicyVersion = usesHooks(c.rs), c.set.policyVersion.Load()
+	in.HasQuota = c.hasQuota(c.rs.Namespace)
 	if c.owner != nil {
 		halt = c.owner.Halt()
 		if halt == nil {

@@ -55,7 +55,8 @@ type reconciler struct {
 	live      client.Reader
 	workflows client.Reader
 
-	connect connectFunc
+	connect  connectFunc
+	hasQuota func(namespace string) bool
 	// These report whether a child has the spec that its ScaleSet wrote.
 	trustsRunnerSet func(*view.ScaleSet, *v1alpha1.RunnerSet) bool
 	trustsListener  func(*view.ScaleSet, *v1alpha1.Listener) bool
@@ -78,7 +79,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	r := &reconciler{
 		Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(), workflows: workflows,
 		connect: connectThrough(o.Connector), trustsRunnerSet: trust.RunnerSet, trustsListener: trust.Listener,
-		tasks: ctx, sets: map[client.ObjectKey]*set{},
+		hasQuota: o.Policies.HasQuota, tasks: ctx, sets: map[client.ObjectKey]*set{},
 	}
 	// A source is the only way to get hold of the queue, through which the workers ask for a new plan.
 	keepQueue := source.Func(func(_ context.Context, q queue) error {

@@ -127,6 +127,7 @@ func inWorld(t *testing.T, story func(w *world)) {
 				Lapsed: func() bool { return false },
 			},
 			kube: kube, live: kube, workflows: &script{},
+			hasQuota: func(string) bool { return false },
 			connect: func(context.Context, *v1alpha1.RunnerSet, *view.ScaleSet) access {
 				return access{github: &w.github, err: w.accessErr}
 			},

@@ -34,7 +34,7 @@ type Handler func(ctx context.Context, namespace string, q Queue)
 // A Watcher caches namespaces and quotas.
 type Watcher struct {
 	kube               corev1client.CoreV1Interface
-	namespaces, quotas toolscache.SharedInformer
+	namespaces, quotas toolscache.SharedIndexInformer
 }
 
 // NewWatcher returns a Watcher, which must be added to a manager.
@@ -49,9 +49,10 @@ func NewWatcher(kube corev1client.CoreV1Interface, log logging.Logger) (*Watcher
 
 func newInformer(
 	kube corev1client.CoreV1Interface, resource string, kind runtime.Object, log logging.Logger,
-) (toolscache.SharedInformer, error) {
+) (toolscache.SharedIndexInformer, error) {
 	all := toolscache.NewListWatchFromClient(kube.RESTClient(), resource, metav1.NamespaceAll, fields.Everything())
-	informer := toolscache.NewSharedInformer(all, kind, 0)
+	byNamespace := toolscache.Indexers{toolscache.NamespaceIndex: toolscache.MetaNamespaceIndexFunc}
+	informer := toolscache.NewSharedIndexInformer(all, kind, 0, byNamespace)
 	quietly := func(ctx context.Context, reflector *toolscache.Reflector, err error) {
 		if kerrors.IsForbidden(err) {
 			log.Debug("Cannot watch for changes of policy; apply cluster/install.yaml", "resource", resource)
@@ -84,6 +85,12 @@ func (w *Watcher) Namespace(ctx context.Context, name string) (*corev1.Namespace
 		return nil, fmt.Errorf("cannot read namespace %q: %w", name, err)
 	}
 	return live, nil
+}
+
+// HasQuota reports whether the cache shows a ResourceQuota in a namespace.
+func (w *Watcher) HasQuota(namespace string) bool {
+	keys, _ := w.quotas.GetIndexer().IndexKeys(toolscache.NamespaceIndex, namespace) // The index exists.
+	return len(keys) > 0
 }
 
 // Namespaces is a controller's source of the namespaces that are new, or whose labels have changed.

@@ -30,7 +30,7 @@ func TestAFullQuotaIsAWait(t *testing.T) {
 			m.queue(50, forever)
 			m.within(grace, "the reason", m.waitsFor(quota))
 			m.throughout(time.Minute, "the set waits", m.waitsFor(quota))
-			m.throughout(2*time.Hour, "the set waits with one spare registration", func() bool {
+			m.throughout(35*time.Minute, "the set waits with one spare registration", func() bool {
 				return m.waitsFor(quota)() && len(m.github.runners) <= 3
 			})
 			m.restart()
@@ -39,6 +39,16 @@ func TestAFullQuotaIsAWait(t *testing.T) {
 			m.kube.podQuota = nil
 			m.within(20*time.Second, "the jobs to start", m.allStarted)
 			m.within(2*grace, "the reason to go", m.waitsForNothing)
+		}},
+		"ABurstRegistersFewInVain": {max: 200, tell: func(m *model, _ []string) {
+			m.workers, m.kube.podQuota = 64, new(2)
+			m.edit(func(in *fleet.Input) { in.HasQuota = true })
+			m.run(time.Second)
+			m.queue(200, forever)
+			m.run(time.Minute)
+			want(m, "registrations are few", true, m.github.registered <= 8)
+			m.kube.podQuota = new(200)
+			m.within(15*time.Second, "the jobs to start", m.allStarted)
 		}},
 		"TurnoverWastesNoRegistrationAndFlapsNothing": {max: 50, tell: func(m *model, _ []string) {
 			m.kube.podQuota = new(1)
@@ -92,7 +102,7 @@ func TestAGatedPodKeepsItsPlace(t *testing.T) {
 		return story{max: 1, tell: func(m *model, _ []string) {
 			m.script(behaviour{startDelay: forever})
 			pods := queueUp(m, 1)
-			m.run(time.Hour)
+			m.run(15 * time.Minute)
 			m.lift(pods...)
 			m.run(time.Minute)
 			if restart {
@@ -103,16 +113,16 @@ func TestAGatedPodKeepsItsPlace(t *testing.T) {
 		}}
 	}
 	tellAll(t, map[string]story{
-		"ForHoursAndAcrossARestart": {max: 2, tell: func(m *model, _ []string) {
+		"PastTheTimeoutAndAcrossARestart": {max: 2, tell: func(m *model, _ []string) {
 			pods := queueUp(m, 2)
 			want(m, "the gate is named", true, strings.Contains(m.plan.Waiting.Error(), "example.com/queue"))
-			m.throughout(2*time.Hour, "the set waits", m.waitsFor(gated))
+			m.throughout(35*time.Minute, "the set waits", m.waitsFor(gated))
 			m.restart()
 			m.run(time.Second)
-			m.throughout(time.Hour, "the set waits", m.waitsFor(gated))
+			m.throughout(15*time.Minute, "the set waits", m.waitsFor(gated))
 			m.lift(pods...)
 			want(m, "the same pods run", true, slices.Equal(pods, m.settle()))
-			m.throughout(time.Hour, "the pods stay", m.has(pods...))
+			m.throughout(15*time.Minute, "the pods stay", m.has(pods...))
 			want(m, "nothing is said", true, m.waitsForNothing())
 		}},
 		"TheTimeoutStartsWhenItLifts": timesOutAfterTheGate(false),
@@ -120,7 +130,7 @@ func TestAGatedPodKeepsItsPlace(t *testing.T) {
 		"AlsoIfItThenWaitsForANode": {max: 1, tell: func(m *model, _ []string) {
 			m.script(behaviour{startDelay: forever})
 			pods := queueUp(m, 1)
-			m.run(time.Hour)
+			m.run(15 * time.Minute)
 			p := m.kube.pods[pods[0]]
 			p.Spec.SchedulingGates, p.Status.Conditions[0].Reason = nil, corev1.PodReasonUnschedulable
 			m.restart()
@@ -139,7 +149,7 @@ func TestAGatedPodKeepsItsPlace(t *testing.T) {
 		"FewHoldARegistration": {max: 500, tell: func(m *model, _ []string) {
 			m.kube.gating = true
 			m.queue(100, forever)
-			m.run(time.Hour)
+			m.run(15 * time.Minute)
 			want(m, "registrations", 20, m.github.registered)
 			for range 5 {
 				m.lift(m.podNames()...)
@@ -182,7 +192,7 @@ func TestOutdatedRunnersWaitForTheBudget(t *testing.T) {
 	tellAll(t, map[string]story{
 		"InServiceAndOneByOne": {min: 3, max: 3, tell: func(m *model, first []string) {
 			outdate(m)
-			m.throughout(time.Hour, "the runners stay, and the set is done", func() bool {
+			m.throughout(15*time.Minute, "the runners stay, and the set is done", func() bool {
 				return m.has(first...)() && m.healthy() && m.plan.Unproven == nil && m.plan.Replaceable == 3
 			})
 			m.hold(1)

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -11,6 +12,9 @@ import (
 
 // probeAfter is the number of failed boots in a row after which one runner is tried at a time.
 const probeAfter = 2
+
+// firstWindow is how many runners a burst starts with under a quota that has refused none.
+const firstWindow = 4
 
 // ErrNameTaken is the outcome of a Start whose pod or Secret would replace someone else's.
 var ErrNameTaken = fault.New(v1alpha1.ReasonChildConflict,
@@ -50,18 +54,26 @@ func (p *planner) allowLaunches(shortfall int) {
 	}
 	// The queue holds the runners that are registered already, and wait for another try at their pods.
 	registered := len(p.queues[LaneStart])
-	if p.probing() || p.quota.met {
-		window := 1
-		if !p.probing() {
-			window = p.quota.launchWindow()
-		}
-		// A registered runner comes before a new one.
-		free := max(window-p.launching, 0)
-		p.queues[LaneStart] = p.queues[LaneStart][:min(registered, free)]
-		p.allowance.runners = min(p.allowance.runners, max(free-registered, 0))
-	}
+	free := max(p.launchWindow()-p.launching, 0)
+	// A registered runner comes before a new one.
+	p.queues[LaneStart] = p.queues[LaneStart][:min(registered, free)]
+	p.allowance.runners = min(p.allowance.runners, max(free-registered, 0))
 	// With nothing to start, a dry run tells whether a pod would be accepted.
 	p.allowance.dryRun = p.dryRunDue() && shortfall <= 0 && registered+p.launching == 0
+}
+
+// launchWindow returns how many launches may be under way at once. Under a quota that grows as pods are accepted,
+// so that few registrations are made in vain and a quota with room still fills quickly.
+func (f *Fleet) launchWindow() int {
+	switch {
+	case f.probing():
+		return 1
+	case f.in.HasQuota && f.quota.met, f.quota.err != nil:
+		return 1 + f.quota.accepted/2 // Room for one runner then costs no spare registration.
+	case f.in.HasQuota:
+		return firstWindow + f.quota.accepted
+	}
+	return math.MaxInt
 }
 
 // probing reports whether launches fail so that only one should be tried at a time.

@@ -1,6 +1,7 @@
 package fleet_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,7 +60,7 @@ func (m *model) dispatch() {
 		busy[r.lane]++
 	}
 	for lane := range fleet.Lanes {
-		for range min(m.fleet.Waiting(lane), workers-busy[lane]) {
+		for range min(m.fleet.Waiting(lane), cmp.Or(m.workers, workers)-busy[lane]) {
 			task, ok := m.fleet.Next(lane, m.now)
 			if !ok {
 				break

@@ -44,6 +44,8 @@ type model struct {
 
 	process
 	processes int
+	// workers replaces the usual number in each lane, if set.
+	workers   int
 	abandoned []string
 	decisions []fleet.Decision
 }

@@ -23,7 +23,9 @@ type Input struct {
 	Hooks bool
 	// PolicyVersion changes when the namespace may have begun to refuse pods.
 	PolicyVersion int64
-	Bounds        scaling.Bounds
+	// HasQuota is true if the namespace has a ResourceQuota, full or not.
+	HasQuota bool
+	Bounds   scaling.Bounds
 	// StartupTimeout and MaxIdleAge are zero for never.
 	StartupTimeout, MaxIdleAge time.Duration
 	// Owner is the UID of the RunnerSet, or empty if it is being deleted.

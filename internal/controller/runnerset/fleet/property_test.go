@@ -126,6 +126,7 @@ var mishaps = []func(*model){
 	func(m *model) { m.kube.lag = pick(m, 0, time.Second, 8*time.Second) },
 	func(m *model) { m.kube.refusal = pick[error](m, nil, nil, errPolicy) },
 	func(m *model) { m.kube.podQuota = pick(m, nil, new(1), new(3)) },
+	func(m *model) { m.edit(func(in *fleet.Input) { in.HasQuota = m.chance(0.5) }) },
 	func(m *model) { m.kube.gating = m.chance(0.4) },
 	onRunner(func(m *model, name string) { m.lift(name) }),
 	func(m *model) { m.github.bookable, m.dirty = pick(m, nil, new(0), new(1)), true },

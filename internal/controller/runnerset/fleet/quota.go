@@ -67,10 +67,6 @@ func earlier(a, b time.Time) time.Time {
 	return a
 }
 
-// launchWindow returns how many launches may be under way in a set that has met a quota. It grows with every second
-// pod that is accepted: room for one runner costs no spare registration, and a raised quota still fills quickly.
-func (q *quotaEvidence) launchWindow() int { return 1 + q.accepted/2 }
-
 // watchQuota gives up the registrations that a burst made in vain, and notes whether the set waits for a quota.
 func (p *planner) watchQuota(shortfall int) {
 	q := &p.quota
