@@ -52,7 +52,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if m == drainForGood {
 		in, halt = c.drainInput(in), errDraining
 	}
-	plan, err := c.plan(c.newExecutor(access), in, listener)
+	plan, err := c.plan(access, in, listener)
 	if err != nil {
 		return err
 	}
@@ -90,6 +90,7 @@ func (c *reconcileState) fleetInput(access access, listener *v1alpha1.Listener) 
 	in.Uncounted = uncountedSets(listener)
 	in.Listening = in.Listening && !poll.Inherited(listener.Status.ListenerReport)
 	in.Hooks, in.PolicyVersion = usesHooks(c.rs), c.set.policyVersion.Load()
+	in.HasQuota = c.hasQuota(c.rs.Namespace)
 	if c.owner != nil {
 		halt = c.owner.Halt()
 		if halt == nil {
@@ -156,7 +157,7 @@ func (c *reconcileState) newExecutor(access access) *Executor {
 }
 
 // plan has the fleet decide, starts its tasks, and notes which retiring scale sets have drained.
-func (c *reconcileState) plan(x *Executor, in fleet.Input, listener *v1alpha1.Listener) (plan fleet.Plan, err error) {
+func (c *reconcileState) plan(access access, in fleet.Input, listener *v1alpha1.Listener) (plan fleet.Plan, err error) {
 	var jobless []int64
 	if c.owner != nil {
 		in.Retiring, jobless = sortRetiringSets(c.owner.Observed.RetiringIDs, in.ScaleSetID, listener)
@@ -168,8 +169,15 @@ func (c *reconcileState) plan(x *Executor, in fleet.Input, listener *v1alpha1.Li
 			s.listenerUID = listener.UID
 			s.hear(listener, now)
 		}
-		s.executor = x
+		s.executor = c.newExecutor(access)
 		plan = s.fleet.Plan(in, now)
+		if plan.Replaceable > 0 && access.github != nil {
+			// What the budget has no room for is asked for again with the next periodic plan.
+			in.Replacements = access.github.BookReplacements(in.ScaleSetID, plan.Replaceable)
+		}
+		if in.Replacements > 0 {
+			plan = s.fleet.Plan(in, now)
+		}
 		if plan.NeedsNames || s.fleet.Waiting(fleet.LaneStart) > 0 {
 			s.throttle.announce()
 		}

@@ -63,6 +63,8 @@ type registry struct {
 	refusal error
 }
 
+func (g *registry) BookReplacements(_ int64, n int) int { return n }
+
 func (g *registry) Register(_ context.Context, _ int64, name, _ string) (github.Registration, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -125,6 +127,7 @@ func inWorld(t *testing.T, story func(w *world)) {
 				Lapsed: func() bool { return false },
 			},
 			kube: kube, live: kube, workflows: &script{},
+			hasQuota: func(string) bool { return false },
 			connect: func(context.Context, *v1alpha1.RunnerSet, *view.ScaleSet) access {
 				return access{github: &w.github, err: w.accessErr}
 			},

@@ -44,6 +44,8 @@ type model struct {
 
 	process
 	processes int
+	// workers replaces the usual number in each lane, if set.
+	workers   int
 	abandoned []string
 	decisions []fleet.Decision
 }
@@ -165,6 +167,11 @@ func (m *model) step() {
 func (m *model) reconcile() {
 	m.plan, m.dirty = m.fleet.Plan(m.in, m.now), false
 	m.abandoned = append(m.abandoned, m.plan.Abandoned...)
+	in := m.in
+	in.Replacements = m.book(m.plan.Replaceable)
+	if in.Replacements > 0 {
+		m.plan = m.fleet.Plan(in, m.now)
+	}
 	if m.kube.down || m.chance(m.kube.flaky) {
 		m.dirty = true
 		return
