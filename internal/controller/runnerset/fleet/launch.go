@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -11,6 +12,9 @@ import (
 
 // probeAfter is the number of failed boots in a row after which one runner is tried at a time.
 const probeAfter = 2
+
+// firstWindow is how many runners a burst starts with under a quota that has refused none.
+const firstWindow = 4
 
 // ErrNameTaken is the outcome of a Start whose pod or Secret would replace someone else's.
 var ErrNameTaken = fault.New(v1alpha1.ReasonChildConflict,
@@ -35,8 +39,9 @@ func (p *planner) allowLaunches(shortfall int) {
 		p.queues[LaneStart] = nil
 		return
 	}
-	if !p.reached(p.creating.until) {
+	if !p.reached(p.creating.until) || !p.reached(p.quota.retryAt) {
 		p.wakeAt(p.creating.until)
+		p.wakeAt(p.quota.retryAt)
 		p.queues[LaneStart] = nil
 		return
 	}
@@ -49,14 +54,26 @@ func (p *planner) allowLaunches(shortfall int) {
 	}
 	// The queue holds the runners that are registered already, and wait for another try at their pods.
 	registered := len(p.queues[LaneStart])
-	if p.probing() {
-		// One at a time, and a registered one before a new one.
-		probes := oneIf(p.launching == 0)
-		p.queues[LaneStart] = p.queues[LaneStart][:min(registered, probes)]
-		p.allowance.runners = min(p.allowance.runners, probes*oneIf(registered == 0))
-	}
+	free := max(p.launchWindow()-p.launching, 0)
+	// A registered runner comes before a new one.
+	p.queues[LaneStart] = p.queues[LaneStart][:min(registered, free)]
+	p.allowance.runners = min(p.allowance.runners, max(free-registered, 0))
 	// With nothing to start, a dry run tells whether a pod would be accepted.
 	p.allowance.dryRun = p.dryRunDue() && shortfall <= 0 && registered+p.launching == 0
+}
+
+// launchWindow returns how many launches may be under way at once. Under a quota that grows as pods are accepted,
+// so that few registrations are made in vain and a quota with room still fills quickly.
+func (f *Fleet) launchWindow() int {
+	switch {
+	case f.probing():
+		return 1
+	case f.in.HasQuota && f.quota.met, f.quota.err != nil:
+		return 1 + f.quota.accepted/2 // Room for one runner then costs no spare registration.
+	case f.in.HasQuota:
+		return firstWindow + f.quota.accepted
+	}
+	return math.MaxInt
 }
 
 // probing reports whether launches fail so that only one should be tried at a time.
@@ -137,6 +154,13 @@ func (f *Fleet) createDone(t Task, err error, now time.Time) {
 	case err == nil:
 		f.creating = stageBackoff{}
 		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(f.jitter(recheckInterval))
+		f.quotaAccepted()
+	case fault.Is(err, v1alpha1.ReasonWaitingForQuota):
+		// The pod is acceptable. Nothing announces the room that others free, so an idle set asks again soon.
+		f.creating = stageBackoff{}
+		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(2*f.timing.Resync)
+		f.quotaRefused(t, err, now)
+		f.allowance.runners, f.queues[LaneStart] = 0, nil
 	default:
 		f.backOff(&f.creating, err, now, now)
 		f.admission.hash = ""

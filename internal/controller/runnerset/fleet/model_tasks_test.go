@@ -1,6 +1,7 @@
 package fleet_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,7 +60,7 @@ func (m *model) dispatch() {
 		busy[r.lane]++
 	}
 	for lane := range fleet.Lanes {
-		for range min(m.fleet.Waiting(lane), workers-busy[lane]) {
+		for range min(m.fleet.Waiting(lane), cmp.Or(m.workers, workers)-busy[lane]) {
 			task, ok := m.fleet.Next(lane, m.now)
 			if !ok {
 				break
@@ -253,6 +254,10 @@ func (r *running) Create(_ context.Context, o client.Object, options ...client.C
 	dryRun := slices.Contains(options, client.CreateOption(client.DryRunAll))
 	if isPod(o) {
 		refusal = r.kube.refusal
+		r.gate(o.(*corev1.Pod))
+	}
+	if isPod(o) && refusal == nil && r.existing(o) == nil {
+		refusal = r.quotaRefusal()
 	}
 	if isPod(o) && dryRun {
 		r.kube.dryRuns++
@@ -263,6 +268,9 @@ func (r *running) Create(_ context.Context, o client.Object, options ...client.C
 	create := func() error {
 		if r.existing(o) != nil {
 			return kerrors.NewAlreadyExists(schema.GroupResource{}, o.GetName())
+		}
+		if err := r.quotaRefusal(); err != nil && isPod(o) {
+			return err
 		}
 		r.store(o)
 		return nil
