@@ -174,6 +174,48 @@ data:
           "targets": [
             {"refId": "A", "legendFormat": "{{controller}}", "expr": "sum by (controller) (workqueue_depth{job=\"provider-gha\"})"}
           ]
+        },
+        {
+          "id": 17, "type": "timeseries", "title": "Jobs lost in the last hour",
+          "gridPos": {"x": 0, "y": 36, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "none", "min": 0}, "overrides": []},
+          "targets": [
+            {"refId": "A", "legendFormat": "{{cause}}", "expr": "sum by (cause) (increase(gha_lost_jobs_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\"}[1h]))"}
+          ]
+        },
+        {
+          "id": 18, "type": "timeseries", "title": "Requested cores",
+          "gridPos": {"x": 12, "y": 36, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "none", "min": 0}, "overrides": []},
+          "targets": [
+            {"refId": "A", "legendFormat": "{{namespace}}: {{state}}", "expr": "sum by (namespace, state) (rate(gha_requested_cpu_core_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\"}[$__rate_interval]))"}
+          ]
+        },
+        {
+          "id": 19, "type": "table", "title": "Showback: requested by jobs",
+          "gridPos": {"x": 0, "y": 44, "w": 14, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "none", "decimals": 1}, "overrides": []},
+          "transformations": [{"id": "merge", "options": {}}, {"id": "organize", "options": {"excludeByName": {"Time": true}, "renameByName": {"actions_github_com_scale_set_name": "scale set", "Value #A": "Core hours", "Value #B": "GiB hours", "Value #C": "GPU hours"}}}],
+          "targets": [
+            {"refId": "A", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name, repository) (increase(gha_requested_cpu_core_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"busy\"}[$__range])) / 3600"},
+            {"refId": "B", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name, repository) (increase(gha_requested_memory_byte_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"busy\"}[$__range])) / 3600 / 2^30"},
+            {"refId": "C", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name, repository) (increase(gha_requested_gpu_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"busy\"}[$__range])) / 3600"}
+          ]
+        },
+        {
+          "id": 20, "type": "table", "title": "Showback: requested while idle",
+          "gridPos": {"x": 14, "y": 44, "w": 10, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "none", "decimals": 1}, "overrides": []},
+          "transformations": [{"id": "merge", "options": {}}, {"id": "organize", "options": {"excludeByName": {"Time": true}, "renameByName": {"actions_github_com_scale_set_name": "scale set", "Value #A": "Core hours", "Value #B": "GiB hours", "Value #C": "GPU hours"}}}],
+          "targets": [
+            {"refId": "A", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name) (increase(gha_requested_cpu_core_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"idle\"}[$__range])) / 3600"},
+            {"refId": "B", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name) (increase(gha_requested_memory_byte_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"idle\"}[$__range])) / 3600 / 2^30"},
+            {"refId": "C", "format": "table", "instant": true, "expr": "sum by (namespace, actions_github_com_scale_set_name) (increase(gha_requested_gpu_seconds_total{namespace=~\"$namespace\", actions_github_com_scale_set_name=~\"$scale_set\", state=\"idle\"}[$__range])) / 3600"}
+          ]
         }
       ]
     }

@@ -33,6 +33,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: Runners of {{ $labels.namespace }}/{{ $labels.name }} fail before they take a job. See the RunnerSet's status.lastFailure.
+        - alert: GHARunnerVersionExpiring
+          expr: min by (namespace, name, version) (gha_runner_version_days_left) < 14
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: Runner {{ $labels.version }} of {{ $labels.namespace }}/{{ $labels.name }} has under 14 days left on GitHub. Use a newer image.
         # Jobs wait, there is room for more runners, and yet no job starts.
         - alert: GHAJobsStuck
           expr: |

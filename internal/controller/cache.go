@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/records"
 )
 
 // CacheOptions keep all but the provider's own children out of its memory.
@@ -35,7 +36,7 @@ func trim(in any) (any, error) {
 	}
 	switch o := in.(type) {
 	case *corev1.Pod:
-		o.Spec = corev1.PodSpec{}
+		o.Spec = records.TrimSpec(o)
 	case *corev1.Secret:
 		if o.Labels[v1alpha1.LabelRunnerSet] != "" {
 			o.Data = nil

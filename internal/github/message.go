@@ -16,8 +16,8 @@ type Message struct {
 	// Offers is the number of jobs that wait to be acquired, whichever message offered them.
 	Offers int
 	// Offered are the request ids of jobs that are assigned only once they are acquired.
-	Offered            []int64
-	Started, Completed []Job
+	Offered                      []int64
+	Assigned, Started, Completed []Job
 }
 
 // A Job is what a message says of a job. Runner is empty if it never had one.
@@ -79,6 +79,8 @@ func (m *Message) add(raw json.RawMessage) {
 	switch event.MessageType {
 	case scaleset.MessageTypeJobAvailable:
 		m.Offered = append(m.Offered, event.RunnerRequestID)
+	case scaleset.MessageTypeJobAssigned:
+		m.Assigned = append(m.Assigned, job(event.JobMessageBase, "", ""))
 	case scaleset.MessageTypeJobStarted:
 		m.Started = append(m.Started, job(event.JobMessageBase, event.RunnerName, ""))
 	case scaleset.MessageTypeJobCompleted:

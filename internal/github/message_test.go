@@ -22,11 +22,12 @@ func TestDecodeMessage(t *testing.T) {
 		want *Message
 	}{
 		"EachEvent": {
-			envelope(jobs, `[{"messageType":"JobAvailable","runnerRequestId":5}, {"messageType":"JobAssigned"},
+			envelope(jobs, `[{"messageType":"JobAvailable","runnerRequestId":5}, {"messageType":"JobAssigned","jobId":"c"},
 				{"messageType":"JobStarted","jobId":"a","runnerName":"r"},
 				{"messageType":"JobCompleted","jobId":"b","result":"failed","finishTime":"1970-01-01T00:00:09Z"}]`),
 			&Message{
 				ID: 7, Statistics: counts, Offered: []int64{5},
+				Assigned:  []Job{{ID: "c"}},
 				Started:   []Job{{ID: "a", Runner: "r"}},
 				Completed: []Job{{ID: "b", Result: "failed", Finished: time.Unix(9, 0)}},
 			},

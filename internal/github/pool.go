@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/utils/clock"
 
 	"github.com/provider-gha/provider-gha/internal/kube/ttl"
@@ -76,7 +77,11 @@ type account struct {
 	// GitHub counts the calls of the token exchange apart from the rest of the REST API.
 	exchangePause, restPause pause
 
+	// backgroundRate paces the reads that no job waits for.
+	backgroundRate *rate.Limiter
+
 	installation installationCache
+	expiries     expiryCache
 }
 
 // NewPool returns an empty Pool.
@@ -119,5 +124,8 @@ func newAccount(s Settings) *account {
 		transport:     s.Network.Transport(),
 		exchangeSlots: make(chan struct{}, concurrentExchanges),
 		exchangeRate:  rate.NewLimiter(limit, exchangesPerMinute/2),
+
+		backgroundRate: newBackgroundRate(s.Scope),
+		expiries:       expiryCache{dates: cache.NewLRUExpireCache(keptVersions)},
 	}
 }

@@ -44,6 +44,7 @@ const (
 	groupListening
 	groupReady
 	groupJobs
+	groupRecords
 )
 
 // A key names one scale set's series of one group.
@@ -59,15 +60,19 @@ type Collector struct {
 	mu      sync.Mutex
 	gauges  map[group][]*prometheus.GaugeVec
 	retired *prometheus.CounterVec
-	// jobs has vectors of its own for each set, since they differ in their labels and buckets.
-	jobs map[key]*Jobs
+	// own has the series that each set keeps for itself, since they differ in their labels or bounds.
+	own map[key]ownSeries
 	// writers holds the Slot that last wrote each key. Only that one may remove the series.
 	writers map[key]*Slot
 }
 
+type ownSeries interface {
+	collect(out chan<- prometheus.Metric)
+}
+
 // NewCollector returns an empty Collector.
 func NewCollector() *Collector {
-	return &Collector{gauges: newGauges(), retired: newRetiredCounter(), jobs: map[key]*Jobs{}, writers: map[key]*Slot{}}
+	return &Collector{gauges: newGauges(), retired: newRetiredCounter(), own: map[key]ownSeries{}, writers: map[key]*Slot{}}
 }
 
 // Describe implements prometheus.Collector.
@@ -75,13 +80,13 @@ func (*Collector) Describe(chan<- *prometheus.Desc) {}
 
 // Collect implements prometheus.Collector.
 func (c *Collector) Collect(out chan<- prometheus.Metric) {
-	for _, jobs := range c.collectShared(out) {
-		jobs.collect(out)
+	for _, series := range c.collectShared(out) {
+		series.collect(out)
 	}
 }
 
-// collectShared sends the series of the shared vectors. It returns the job metrics, which need no lock.
-func (c *Collector) collectShared(out chan<- prometheus.Metric) []*Jobs {
+// collectShared sends the series of the shared vectors. It returns the sets' own, which do not need the lock.
+func (c *Collector) collectShared(out chan<- prometheus.Metric) []ownSeries {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, vectors := range c.gauges {
@@ -90,7 +95,7 @@ func (c *Collector) collectShared(out chan<- prometheus.Metric) []*Jobs {
 		}
 	}
 	c.retired.Collect(out)
-	return slices.Collect(maps.Values(c.jobs))
+	return slices.Collect(maps.Values(c.own))
 }
 
 // remove deletes a key's series, whatever their other labels are. The caller holds the lock.
@@ -105,7 +110,7 @@ func (c *Collector) remove(k key) {
 	if k.group == groupRunners {
 		c.retired.DeletePartialMatch(set)
 	}
-	delete(c.jobs, k)
+	delete(c.own, k)
 	delete(c.writers, k)
 }
 

@@ -72,7 +72,7 @@ func (s *Slot) NewJobs(id Identity, settings v1alpha1.ListenerMetrics) *Jobs {
 	s.collector.mu.Lock()
 	defer s.collector.mu.Unlock()
 	s.takeOver(groupJobs, id, nil)
-	s.collector.jobs[s.key] = j
+	s.collector.own[s.key] = j
 	return j
 }
 

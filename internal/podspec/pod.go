@@ -90,6 +90,11 @@ func typedPod(t *corev1.PodTemplateSpec, meta metav1.ObjectMeta) *corev1.Pod {
 	return pod
 }
 
+// RunnerImage returns the image of the runner's container.
+func (t *Template) RunnerImage() string {
+	return cmp.Or(find(t.known.Spec.Containers, RunnerContainer), &corev1.Container{}).Image
+}
+
 // WorkFolder returns the work folder that GitHub is told, or "" for its default.
 func (t *Template) WorkFolder() string {
 	return workFolderSetting(find(t.known.Spec.Containers, RunnerContainer))

@@ -111,6 +111,7 @@ func (w *world) checkLedger(s *site) {
 			w.t.Errorf("job %d on runner %s was %s at %s", job.ID, job.RunnerName, job.State, job.EndedAt.Format(time.StampMilli))
 		}
 	}
+	w.checkReruns(s)
 	// A replaced scale set has lost its name, and so is counted among the others.
 	made := map[string]int{}
 	for id := range s.GitHub.Ledger().Sets.Created {
@@ -137,6 +138,27 @@ func (w *world) checkLedger(s *site) {
 	if replaced > edits {
 		w.t.Errorf("%d scale sets were replaced after %d edits of labels", replaced, edits)
 	}
+}
+
+// checkReruns requires that only lost jobs were re-run, and that no request came twice. GitHub refuses such a request
+// if the first re-run still runs or has succeeded, so the simulator counts the refusals.
+func (w *world) checkReruns(s *site) {
+	w.t.Helper()
+	reruns := 0
+	for _, job := range s.GitHub.Jobs() {
+		if job.RerunOf == 0 {
+			continue
+		}
+		reruns++
+		if lost := s.GitHub.Job(job.RerunOf); lost.State != githubsim.JobKilled {
+			w.t.Errorf("job %d was %s, and was re-run", lost.ID, lost.State)
+		}
+	}
+	l := s.GitHub.Ledger()
+	if l.RefusedReruns > 0 {
+		w.t.Errorf("%d requests for a re-run came too early or twice", l.RefusedReruns)
+	}
+	w.t.Logf("%d of %d lost jobs were re-run", reruns, l.Jobs.Killed)
 }
 
 // watchCaps counts pods, since the ledger knows only the runners that connect.

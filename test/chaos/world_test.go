@@ -98,6 +98,9 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		drawUnknowns(w.random(), &o)
 		fmt.Printf("%s: a GitHub that opens sessions in %s, with %+v\n", t.Name(), max(o.SessionOpening, 0), o.Unknowns)
 		h := w.Test(t, harness.SiteOptions{Simulator: o})
+		own, shared := h.ProviderConfig(), h.ClusterProviderConfig()
+		h.Update(own, func() { own.Spec.AllowReruns = true })
+		h.Update(shared, func() { shared.Spec.AllowReruns = true })
 		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }})
 	}
 	w.openJournal()
@@ -172,6 +175,8 @@ func (s *set) fresh(mode v1alpha1.ListenerMode, minRunners int) client.Object {
 	}
 	either := view.Of(o)
 	either.Listener.Mode, either.Spec.MinRunners, either.Spec.MaxRunners = mode, ptr.To(int32(minRunners)), ptr.To(int32(s.limit))
+	// A limit of 1 would hide a second re-run of one loss.
+	either.Spec.RerunLostJobs = &v1alpha1.RerunLostJobs{MaxAttempts: 5}
 	return o
 }
 

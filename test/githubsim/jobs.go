@@ -79,11 +79,15 @@ func (spec JobSpec) withDefaults(id JobID) JobSpec {
 type Job struct {
 	ID JobID `json:"id"`
 	JobSpec
-	State      JobState  `json:"state"`
-	SetID      int       `json:"setId,omitempty"`
-	RunnerID   int       `json:"runnerId,omitempty"`
-	RunnerName string    `json:"runnerName,omitempty"`
-	Requeues   int       `json:"requeues,omitempty"`
+	State      JobState `json:"state"`
+	SetID      int      `json:"setId,omitempty"`
+	RunnerID   int      `json:"runnerId,omitempty"`
+	RunnerName string   `json:"runnerName,omitempty"`
+	Requeues   int      `json:"requeues,omitempty"`
+	// Attempt is that of the job's run, and RerunOf the job of an earlier attempt that this one repeats.
+	Attempt int   `json:"attempt"`
+	RerunOf JobID `json:"rerunOf,omitempty"`
+
 	QueuedAt   time.Time `json:"queuedAt"`
 	AssignedAt time.Time `json:"assignedAt,omitzero"`
 	StartedAt  time.Time `json:"startedAt,omitzero"`
@@ -105,6 +109,9 @@ type job struct {
 	cancelling, settled bool
 	// lost is true if its runner went away before it was settled.
 	lost bool
+	// silenced is true if its runner was killed, and so reported nothing more.
+	silenced  bool
+	settledAt time.Time
 
 	// in and at are the list that holds the job and its place there.
 	in      *list.List
@@ -141,14 +148,19 @@ func (s *Server) QueueN(n int, spec JobSpec) []JobID {
 	defer s.mu.Unlock()
 	ids, now := make([]JobID, n), time.Now()
 	for i := range ids {
-		id := JobID(len(s.jobs) + 1)
-		j := &job{Job: Job{ID: id, JobSpec: spec.withDefaults(id), State: JobQueued, QueuedAt: now}, scope: s.scope(spec.Scope), needs: needs}
-		s.jobs = append(s.jobs, j)
-		s.states[JobQueued]++
-		s.route(j)
-		ids[i] = id
+		ids[i] = s.enqueue(spec, needs, now).ID
 	}
 	return ids
+}
+
+func (s *Server) enqueue(spec JobSpec, needs []string, now time.Time) *job {
+	id := JobID(len(s.jobs) + 1)
+	j := &job{Job: Job{ID: id, JobSpec: spec.withDefaults(id), State: JobQueued, QueuedAt: now}, scope: s.scope(spec.Scope), needs: needs}
+	s.jobs = append(s.jobs, j)
+	s.states[JobQueued]++
+	s.joinRun(j)
+	s.route(j)
+	return j
 }
 
 func (s *Server) withJob(id JobID, f func(*job)) {

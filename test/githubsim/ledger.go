@@ -15,6 +15,8 @@ type Ledger struct {
 	Sets          SetCounts          `json:"sets"`
 	// Polls is the number of polls being held now.
 	Polls int `json:"polls"`
+	// RefusedReruns counts the requests for a re-run whose run had not ended, or had nothing to repeat.
+	RefusedReruns int `json:"refusedReruns"`
 	// Calls counts the requests that arrived, whatever their outcome.
 	Calls map[Call]int `json:"calls"`
 }

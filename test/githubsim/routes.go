@@ -46,6 +46,17 @@ const (
 	CallSetGroupRepositories  Call = "SetGroupRepositories"
 )
 
+// The REST API for workflow runs and runner versions.
+const (
+	CallGetRun           Call = "GetRun"
+	CallListRunJobs      Call = "ListRunJobs"
+	CallListWorkflowRuns Call = "ListWorkflowRuns"
+	CallRerunFailedJobs  Call = "RerunFailedJobs"
+	CallRerunJob         Call = "RerunJob"
+	CallListRunners      Call = "ListRunners"
+	CallGetDeprecation   Call = "GetDeprecation"
+)
+
 type route struct {
 	pattern string
 	call    Call
@@ -59,6 +70,7 @@ func (s *Server) routes() http.Handler {
 	const (
 		rest    = " /api/v3"
 		groups  = rest + "/orgs/{org}/actions/runner-groups"
+		actions = rest + "/repos/{org}/{repo}/actions"
 		service = " /pipelines/{tenant}/_apis"
 		sets    = service + "/runtime/runnerscalesets"
 		agents  = service + "/distributedtask/pools/0/agents"
@@ -99,6 +111,18 @@ func (s *Server) routes() http.Handler {
 		{"DELETE" + groups + "/{group}", CallDeleteGroup, restToken, withGroup(s.deleteGroup)},
 		{"GET" + groups + "/{group}/repositories", CallListGroupRepositories, restToken, s.ofSelected(s.listRepositories)},
 		{"PUT" + groups + "/{group}/repositories", CallSetGroupRepositories, restToken, s.ofSelected(s.setRepositories)},
+
+		{"GET" + actions + "/runs/{run}", CallGetRun, restToken, s.withRun(getRun)},
+		{"GET" + actions + "/runs/{run}/jobs", CallListRunJobs, restToken, s.withRun(listRunJobs)},
+		{"GET" + actions + "/workflows/{workflow}/runs", CallListWorkflowRuns, restToken, s.listWorkflowRuns},
+		{"POST" + actions + "/runs/{run}/rerun-failed-jobs", CallRerunFailedJobs, restToken, s.withRun(s.rerunFailedJobs)},
+		{"POST" + actions + "/jobs/{job}/rerun", CallRerunJob, restToken, s.rerunJob},
+		{"GET" + actions + "/runners", CallListRunners, restToken, listRunners},
+		{"GET" + rest + "/orgs/{org}/actions/runners", CallListRunners, restToken, listRunners},
+		{"GET" + rest + "/enterprises/{enterprise}/actions/runners", CallListRunners, restToken, listRunners},
+		{"GET" + actions + "/runners/deprecations/{version}", CallGetDeprecation, restToken, s.getDeprecation},
+		{"GET" + rest + "/orgs/{org}/actions/runners/deprecations/{version}", CallGetDeprecation, restToken, s.getDeprecation},
+		{"GET" + rest + "/enterprises/{enterprise}/actions/runners/deprecations/{version}", CallGetDeprecation, restToken, s.getDeprecation},
 	} {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) { s.serveCall(w, req, r) })
 	}

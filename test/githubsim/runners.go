@@ -83,14 +83,17 @@ func (s *Server) connect(secret string, isReal bool) (*RunnerConn, error) {
 
 // Close disconnects the runner without a word. That kills its job, if it has one;
 // an idle runner's registration stays, offline.
-func (c *RunnerConn) Close() { c.leave(c.server.opts.LostJobTimeout) }
+func (c *RunnerConn) Close() { c.leave(c.server.opts.LostJobTimeout, true) }
 
 // Terminate is Close for a runner that got SIGTERM, and so has the time to report.
-func (c *RunnerConn) Terminate() { c.leave(c.server.opts.TerminatedJobTimeout) }
+func (c *RunnerConn) Terminate() { c.leave(c.server.opts.TerminatedJobTimeout, false) }
 
-func (c *RunnerConn) leave(noticedAfter time.Duration) {
+func (c *RunnerConn) leave(noticedAfter time.Duration, silent bool) {
 	c.server.mu.Lock()
 	defer c.server.mu.Unlock()
+	if c.reg.work != nil {
+		c.reg.work.silenced = silent
+	}
 	c.server.disconnect(c.reg, noticedAfter)
 }
 

@@ -236,7 +236,7 @@ func (s *Server) settle(j *job, result string) {
 	if j.settled {
 		return
 	}
-	j.settled = true
+	j.settled, j.settledAt = true, time.Now()
 	if reg := j.runner; reg != nil {
 		reg.job = nil
 		j.set.running--

@@ -1,6 +1,6 @@
 // Package githubsim simulates the parts of GitHub that runner scale sets use:
-// authentication, the Actions service, its message queue and the runner group
-// REST API. It injects faults and keeps a ledger of what happened.
+// authentication, the Actions service, its message queue, and the REST API for
+// runner groups, workflow runs and runner versions. It injects faults and keeps a ledger of what happened.
 //
 // A scope is a case-insensitive string: "acme", "acme/web" or
 // "enterprises/big". Scopes exist on first use.
@@ -51,12 +51,14 @@ type Server struct {
 	unused   map[string]*registration // by the secret of its JIT config
 	sessions map[string]*session
 	brokered map[string]*brokered // by access token
+	runs     map[runKey]*run
 	counts   Ledger
 	states   map[JobState]int
 
 	latency       time.Duration
 	outage        bool
 	refuseRunners bool
+	deprecations  map[string]time.Time
 	rules         []*Rule
 	random        *rand.Rand
 	messageDelays map[scaleset.MessageType]time.Duration
@@ -93,6 +95,8 @@ func Start(o Options) (*Server, error) {
 		unused:        map[string]*registration{},
 		sessions:      map[string]*session{},
 		brokered:      map[string]*brokered{},
+		runs:          map[runKey]*run{},
+		deprecations:  map[string]time.Time{},
 		counts:        Ledger{Calls: map[Call]int{}},
 		states:        map[JobState]int{},
 		latency:       o.Latency,

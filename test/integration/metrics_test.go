@@ -104,7 +104,12 @@ func TestMetrics(t *testing.T) {
 	for _, mode := range listenerModes {
 		t.Run(string(mode), func(t *testing.T) {
 			t.Parallel()
-			m := startMeteredSet(t, mode, func(p *v1alpha1.ScaleSetParameters) { p.MinRunners, p.MaxRunners = new(int32(1)), new(int32(7)) })
+			m := startMeteredSet(t, mode, func(p *v1alpha1.ScaleSetParameters) {
+				p.MinRunners, p.MaxRunners = new(int32(1)), new(int32(7))
+				p.Template = rawJSON(`{"spec": {"containers": [{"name": "runner",
+					"resources": {"requests": {"cpu": "500m", "memory": "1Gi"}, "limits": {"nvidia.com/gpu": "2"}}}]}}`)
+			})
+			m.GitHub.DeprecateVersion(githubsim.RunnerVersion, time.Now().AddDate(0, 0, 60))
 			job := githubsim.JobSpec{Scope: m.Scope, Labels: []string{"linux"}, Repository: m.Scope + "/web", Event: "push", Duration: time.Second}
 			done := m.GitHub.QueueN(3, job)
 			m.WaitJobs(githubsim.JobFinished, done...)
@@ -113,6 +118,7 @@ func TestMetrics(t *testing.T) {
 			m.WaitJobs(githubsim.JobRunning, held...)
 
 			checkMetricValues(t, m, done, held)
+			checkRecordMetrics(m)
 			checkMonitoring(t, m)
 
 			m.GitHub.FinishAll()
@@ -157,6 +163,7 @@ func checkMetricValues(t *testing.T, m meteredSet, done, held []githubsim.JobID)
 	}
 	// The queue time needs a field that github.com leaves out of its messages.
 	documented := append(slices.Collect(maps.Keys(want)), "gha_job_queue_duration_seconds", retiredRunners)
+	documented = append(documented, recordMetrics...)
 	m.Must(harness.Equal(slices.Sorted(slices.Values(documented)), documentedMetrics(t)))
 
 	seconds := map[string]float64{}
@@ -175,6 +182,7 @@ func checkMetricValues(t *testing.T, m meteredSet, done, held []githubsim.JobID)
 			return fmt.Errorf("%s: %w", retiredRunners, err)
 		}
 		delete(metrics, retiredRunners)
+		maps.DeleteFunc(metrics, isRecordMetric)
 		for name, family := range metrics {
 			if len(family.GetMetric()) != 1 {
 				return fmt.Errorf("%s has %d series", name, len(family.GetMetric()))
@@ -258,6 +266,7 @@ func TestMetricsLeaveWithTheListener(t *testing.T) {
 	})
 	m.Update(m.set, func() { m.set.Spec.ForProvider.Listener.Mode = v1alpha1.ListenerDedicated })
 	m.waitMetrics("the provider serves only its own series", func(got cluster.Metrics) error {
+		maps.DeleteFunc(got, isRecordMetric)
 		return harness.Equal([]string{
 			"gha_controller_failed_ephemeral_runners", "gha_controller_pending_ephemeral_runners",
 			"gha_controller_running_ephemeral_runners", "gha_controller_running_listeners",

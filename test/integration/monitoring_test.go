@@ -48,7 +48,7 @@ func checkMonitoring(t *testing.T, m meteredSet) {
 		}
 	}
 
-	variables := strings.NewReplacer("$namespace", m.Namespace, "$scale_set", "linux", "$__rate_interval", "1m")
+	variables := strings.NewReplacer("$namespace", m.Namespace, "$scale_set", "linux", "$__rate_interval", "1m", "$__range", "1h")
 	for query, legend := range dashboardQueries(t, m) {
 		query = variables.Replace(query)
 		m.Eventually("the dashboard's "+query+" has a result", func(ctx context.Context) error {

@@ -30,6 +30,10 @@ var history = map[string][2]int{
 	`gha_controller_failed_ephemeral_runners{name="fine"}`:    {1},
 	`gha_controller_failed_ephemeral_runners{name="failing"}`: {3},
 
+	`gha_runner_version_days_left{name="fine",version="2.337.0"}`:    {20},
+	`gha_runner_version_days_left{name="old",version="2.336.0"}`:     {13},
+	`gha_runner_version_days_left{name="expired",version="2.335.0"}`: {-2},
+
 	`gha_assigned_jobs{name="fine"}`:      {3},
 	`gha_running_jobs{name="fine"}`:       {2},
 	`gha_busy_runners{name="fine"}`:       {2},
@@ -85,7 +89,8 @@ func TestAlertsFireForFaultsOnly(t *testing.T) {
 	}
 	slices.Sort(firing)
 	want := []string{
-		"GHAJobsStuck stuck", "GHAProviderDown -", "GHAReconcileErrors failing", "GHARunnersFailing failing",
+		"GHAJobsStuck stuck", "GHAProviderDown -", "GHAReconcileErrors failing",
+		"GHARunnerVersionExpiring expired", "GHARunnerVersionExpiring old", "GHARunnersFailing failing",
 		"GHAScaleSetFull full", "GHAScaleSetNotReady broken", "GHASlowQueue full", "GHASlowQueue slow",
 	}
 	if diff := gocmp.Diff(want, firing); diff != "" {

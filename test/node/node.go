@@ -202,10 +202,10 @@ func (n *Node) Count(namespace string) (seen, present int) {
 	return len(ns.records), len(ns.workers)
 }
 
-// Crash kills a pod's runner or listener, as running out of memory would. A listener is restarted.
+// Crash kills a pod's runner or listener, with no reason but the exit code. A listener is restarted.
 func (n *Node) Crash(pod types.NamespacedName) error { return n.strike(pod, errCrashed) }
 
-// Evict ends a runner pod as a kubelet under pressure would, busy or not.
+// Evict ends a runner's pod or a job pod as a kubelet under pressure would, busy or not.
 func (n *Node) Evict(pod types.NamespacedName) error { return n.strike(pod, errEvicted) }
 
 // LosePower plays the death of a runner pod's node. The runner stops, and the pod stays Running with Ready false.
@@ -217,7 +217,7 @@ func (n *Node) strike(pod types.NamespacedName, cause error) error {
 	defer n.mu.Unlock()
 	w := n.namespace(pod.Namespace).workers[pod.Name]
 	if w == nil || w.interrupt == nil {
-		return fmt.Errorf("pod %s runs no runner or listener", pod)
+		return fmt.Errorf("pod %s runs no container", pod)
 	}
 	w.interrupt(cause)
 	return nil

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -24,7 +25,7 @@ const (
 func (w *worker) report(status corev1.PodStatus) {
 	for i := range status.Conditions {
 		c := &status.Conditions[i]
-		c.LastTransitionTime = metav1.Now()
+		c.LastTransitionTime = cmp.Or(c.LastTransitionTime, metav1.Now())
 		for _, old := range w.status.Conditions {
 			if old.Type == c.Type && old.Status == c.Status {
 				c.LastTransitionTime = old.LastTransitionTime
@@ -104,10 +105,12 @@ func (w *worker) exited(code int, message string) corev1.PodStatus {
 }
 
 func (w *worker) evicted() corev1.PodStatus {
+	began := metav1.Now()
 	s := w.exited(exitKilled, "")
 	s.Reason, s.Message = "Evicted", "The node was low on resource: memory."
 	s.Conditions = append(s.Conditions, corev1.PodCondition{
 		Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: corev1.PodReasonTerminationByKubelet, Message: s.Message,
+		LastTransitionTime: began,
 	})
 	return s
 }
@@ -117,7 +120,7 @@ func (w *worker) unreachable() corev1.PodStatus {
 	s := *w.status.DeepCopy()
 	for i := range s.Conditions {
 		if s.Conditions[i].Type == corev1.PodReady {
-			s.Conditions[i].Status = corev1.ConditionFalse
+			s.Conditions[i].Status, s.Conditions[i].LastTransitionTime = corev1.ConditionFalse, metav1.Now()
 		}
 	}
 	return s

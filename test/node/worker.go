@@ -183,11 +183,11 @@ func (w *worker) runContainers() {
 	case IsListener(w.pod):
 		w.runListener(env)
 	default:
-		w.report(w.started())
+		w.runOther()
 	}
 }
 
-// interruptible returns the context of one run of a container, which Crash, Evict and LosePower end.
+// interruptible returns the context of one run of a container, which Node.strike ends.
 func (w *worker) interruptible() (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(w.wanted)
 	w.node.mu.Lock()
@@ -228,16 +228,14 @@ func (w *worker) runRunner(env map[string]string) {
 		}
 	}
 
-	switch cause := context.Cause(ctx); {
-	case errors.Is(cause, errPowerLost):
-		w.report(w.unreachable())
-		<-w.exists.Done()
+	if w.reportStrike(context.Cause(ctx)) {
+		return
+	}
+	switch {
 	case w.wanted.Err() != nil && (b.NeverConnects || code == runner.ExitTerminated):
 		// The deletion reports how the pod ended.
-	case b.Evicted || errors.Is(cause, errEvicted):
+	case b.Evicted:
 		w.report(w.evicted())
-	case errors.Is(cause, errCrashed):
-		w.report(w.exited(exitKilled, ""))
 	case b.SidecarLingers:
 		w.report(w.lingering(code, message))
 	default:

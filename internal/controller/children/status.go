@@ -11,6 +11,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/kube/object"
 	"github.com/provider-gha/provider-gha/internal/kube/progress"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -51,6 +52,10 @@ func summarise(s *view.ScaleSet, have existing, lacksRights bool) {
 			s.SetCondition(healthy)
 		}
 	}
+	if have.runnerSet != nil {
+		expiring := have.runnerSet.Status.GetCondition(v1alpha1.TypeRunnerVersionExpiring)
+		object.SetOrRemoveCondition(&s.Status.ConditionedStatus, expiring)
+	}
 	s.Status.SetObservedGeneration(s.Object.GetGeneration())
 	progress.Set(&s.Status.ConditionedStatus, s.Object.GetGeneration(), unfinished(s, have, ready, failure))
 
@@ -72,6 +77,7 @@ func warnings(s *view.ScaleSet, have existing, summary xpv2.Condition) []string 
 	var reported []string
 	if have.runnerSet != nil && s.Halt() == nil {
 		reported = append(reported, have.runnerSet.Status.GetCondition(v1alpha1.TypeRunnersHealthy).Message)
+		reported = append(reported, s.Status.GetCondition(v1alpha1.TypeRunnerVersionExpiring).Message)
 	}
 	for _, l := range have.listeners {
 		if ready := l.Status.GetCondition(xpv2.TypeReady); ready.Status == corev1.ConditionTrue && trust.Listener(s, l) {
@@ -182,6 +188,7 @@ func copyStatus(from, to *view.ScaleSet) {
 			to.Status.SetConditions(c)
 		}
 	}
+	object.SetOrRemoveCondition(&to.Status.ConditionedStatus, from.Status.GetCondition(v1alpha1.TypeRunnerVersionExpiring))
 	progress.Copy(&from.Status.ConditionedStatus, &to.Status.ConditionedStatus)
 	to.Status.ObservedGeneration = from.Status.ObservedGeneration
 	src, dst := from.Observed, to.Observed

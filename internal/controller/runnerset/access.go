@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/expiry"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/rerun"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -16,6 +18,14 @@ type access struct {
 	// maxRunners is the config's limit, or nil.
 	maxRunners *int32
 	err        error
+	// rest is for the calls that no runner waits for. allowsReruns is the config's consent.
+	rest         restAPI
+	allowsReruns bool
+}
+
+type restAPI interface {
+	rerun.GitHub
+	expiry.GitHub
 }
 
 // revoked reports whether the config's limits no longer admit the set. Its credential is then good only for cleaning up.
@@ -39,6 +49,9 @@ func connectThrough(connector credential.Connector) connectFunc {
 		if lent == nil {
 			return access{err: err}
 		}
-		return access{github: lent.Client, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err}
+		return access{
+			github: lent.Client, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err,
+			rest: lent.Client, allowsReruns: lent.Config.Spec.AllowReruns,
+		}
 	}
 }

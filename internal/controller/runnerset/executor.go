@@ -71,6 +71,8 @@ type Executor struct {
 	Spec *Spec
 
 	throttle *createThrottle
+	// keepEvidence, if set, returns once a runner's pods may go.
+	keepEvidence func(ctx context.Context, runner string)
 }
 
 // Run carries out a task, and returns how far it got. A panic becomes the outcome's error.

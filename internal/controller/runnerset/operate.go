@@ -73,6 +73,11 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 			Name: c.rs.Name, Namespace: c.rs.Namespace, ScaleSet: c.rs.Spec.ScaleSetName, Scope: access.scope,
 		}
 		c.set.metrics.SetRunners(id, plan.Counts, plan.Failures)
+		c.set.jobs.slot.PublishRecords(id, &c.set.jobs.counters)
+	}
+	c.watchVersion(access)
+	if halt == nil {
+		c.logPanic(c.set, c.startRerun(access))
 	}
 	if halt != nil || !plan.Empty || plan.Blocked != nil {
 		c.wakeAt(c.now.Add(backoff.Jitter(c.Timing.Resync / 2))) // Nothing announces a new credential.
@@ -147,7 +152,7 @@ func (c *reconcileState) newExecutor(access access) *Executor {
 	x := &Executor{
 		Kube: c.kube, Live: c.live, Workflows: c.workflows,
 		GitHub: access.github, GitHubErr: access.err,
-		RunnerSet: c.rs, Spec: c.set.spec, throttle: c.set.throttle,
+		RunnerSet: c.rs, Spec: c.set.spec, throttle: c.set.throttle, keepEvidence: c.set.keepEvidence,
 	}
 	if c.owner != nil {
 		x.ScaleSet = c.owner.Owner()
@@ -170,6 +175,7 @@ func (c *reconcileState) plan(x *Executor, in fleet.Input, listener *v1alpha1.Li
 		}
 		s.executor = x
 		plan = s.fleet.Plan(in, now)
+		c.recordJobs(plan.Empty && s.status.drainStartedAt != nil)
 		if plan.NeedsNames || s.fleet.Waiting(fleet.LaneStart) > 0 {
 			s.throttle.announce()
 		}

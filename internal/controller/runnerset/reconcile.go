@@ -37,6 +37,7 @@ type reconcileState struct {
 	handingOver bool
 	// drained are the retiring scale sets that can be deleted.
 	drained []int64
+	jobs    jobStatus
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {

@@ -22,6 +22,9 @@ func (x *Executor) retire(ctx context.Context, t fleet.Task, o *fleet.Outcome) e
 	if !o.Deregistered && !t.PodMayGo {
 		return refusal
 	}
+	if x.keepEvidence != nil {
+		x.keepEvidence(ctx, t.Name)
+	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	if err := x.delete(ctx, podKind, t, t.Pod); err != nil {

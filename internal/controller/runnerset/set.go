@@ -2,6 +2,7 @@ package runnerset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,7 @@ type set struct {
 	throttle *createThrottle
 	log      logging.Logger
 	metrics  *metrics.Slot
+	jobs     *jobBook
 
 	// Only Reconcile uses the next fields, and it never runs twice at once for one set.
 
@@ -129,6 +131,7 @@ func (r *reconciler) open(ctx context.Context, rs *v1alpha1.RunnerSet) (*set, er
 		throttle: newCreateThrottle(key, &r.launches),
 		log:      r.Log.WithValues("runnerSet", key.String()),
 		metrics:  r.Metrics.NewSlot(),
+		jobs:     r.newJobBook(rs),
 		fleet:    fleet.New(names.Base(rs.Name), names.NewSeries(), r.Timing),
 	}
 
@@ -136,7 +139,7 @@ func (r *reconciler) open(ctx context.Context, rs *v1alpha1.RunnerSet) (*set, er
 	r.mu.Lock()
 	r.sets[key] = s
 	r.mu.Unlock()
-	err := fault.Contain(func() error { return s.fill(ctx, r.kube, rs) })
+	err := fault.Contain(func() error { return errors.Join(s.fill(ctx, r.kube, rs), s.fillJobPods(ctx, r.workflows)) })
 	if err != nil {
 		r.forget(key)
 		return nil, fmt.Errorf("cannot list the runners: %w", err)
@@ -193,6 +196,7 @@ func (r *reconciler) forget(key client.ObjectKey) {
 	if s != nil {
 		s.pause()
 		s.metrics.Clear()
+		s.jobs.slot.Clear()
 	}
 }
 
@@ -213,11 +217,16 @@ func (s *set) see(e watchEvent) {
 		s.hear(l, e.at)
 		return
 	}
+	if isJobPod(e.object) {
+		s.jobs.ledger.SeeJobPod(e.object.GetLabels()[workflowLabel], e.object.(*corev1.Pod), e.gone, e.at)
+		return
+	}
 	if e.object.GetLabels()[v1alpha1.LabelScaleSetUID] != string(s.owner.UID) {
 		return
 	}
 	switch o := e.object.(type) {
 	case *corev1.Pod:
+		s.jobs.ledger.SeePod(o, e.gone, e.at)
 		if e.gone {
 			s.fleet.PodGone(o.Name)
 		} else {
@@ -248,6 +257,7 @@ func (s *set) hear(l *v1alpha1.Listener, at time.Time) {
 		}
 		return &report
 	}
+	s.jobs.ledger.Hear(&l.Status, stale, at)
 	s.fleet.Hear(usable(l.Status.ListenerReport), at)
 	for _, report := range l.Status.Retiring {
 		s.fleet.HearRetiring(usable(report), at)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/records"
 	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 )
 
@@ -22,6 +23,7 @@ func testSet() *set {
 	return &set{
 		key: client.ObjectKey{Namespace: "team", Name: "linux"}, owner: v1alpha1.ScaleSetRef{UID: "owner"},
 		log: logging.NewNopLogger(), fleet: fleet.New("linux", "series", fleet.Timing{}),
+		jobs: &jobBook{ledger: records.New("linux", fleet.Timing{}, nil)},
 	}
 }
 

@@ -76,7 +76,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		return err
 	}
 	r := &reconciler{
-		Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(), workflows: workflows,
+		Options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(), workflows: workflowReader{workflows},
 		connect: connectThrough(o.Connector), trustsRunnerSet: trust.RunnerSet, trustsListener: trust.Listener,
 		tasks: ctx, sets: map[client.ObjectKey]*set{},
 	}
@@ -90,6 +90,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		Watches(&v1alpha1.Listener{}, everyState(r.seeListener)).
 		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(r.setsOfAccount)).
 		WatchesRawSource(keepQueue).
+		WatchesRawSource(source.Kind[client.Object](workflows, &corev1.Pod{}, everyState(r.seeJobPod))).
 		WatchesRawSource(o.Policies.Namespaces(r.seePolicy)).
 		WatchesRawSource(o.Policies.Quotas(r.seePolicy))
 	for _, kind := range []client.Object{&corev1.Pod{}, &corev1.Secret{}} {

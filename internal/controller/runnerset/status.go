@@ -100,6 +100,7 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 		want.ObservedGeneration = s.generation
 	}
 	setProgress(want, stored, plan.Unproven)
+	c.setJobNews(want)
 	urgent := plan.NeedsNames || !equality.Semantic.DeepEqual(want, stored)
 
 	want.RunnerCounts, want.ActiveSchedule, want.ReservedNames = plan.Counts, in.Bounds.Schedule, plan.Reservations
@@ -112,6 +113,7 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 			c.wakeAt(due)
 			return nil
 		}
+		c.setJobDetails(want)
 		version, err := object.WriteStatus(ctx, c.kube, c.rs, v1alpha1.RunnerSetGroupVersionKind, want)
 		if err != nil {
 			return errors.Wrap(client.IgnoreNotFound(err), "cannot write the status")
@@ -124,6 +126,7 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	w.dirtyAt = time.Time{}
 
 	return c.set.withLock(func() {
+		c.markJobsStored()
 		c.set.fleet.Reserve(plan.Reservations)
 		c.dispatch(c.set)
 	})

@@ -3,9 +3,11 @@ package runnerset
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -28,21 +30,24 @@ var (
 	jobKind       = batchv1.SchemeGroupVersion.WithKind("Job")
 )
 
-// watchWorkflows caches the metadata of what the container hooks create, which bears none of our labels.
-func watchWorkflows(ctx context.Context, mgr ctrl.Manager) (client.Reader, error) {
+// watchWorkflows caches what the container hooks create, which bears none of our labels: pods in part,
+// and the metadata of Secrets.
+func watchWorkflows(ctx context.Context, mgr ctrl.Manager) (cache.Cache, error) {
 	selector, _ := labels.Parse(workflowLabel + ",!" + v1alpha1.LabelScaleSetUID) // It is a constant.
 	c, err := cache.New(mgr.GetConfig(), cache.Options{
 		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(),
-		DefaultLabelSelector: selector, DefaultTransform: cache.TransformStripManagedFields(),
+		DefaultLabelSelector: selector, DefaultTransform: trimWorkflow,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch workflow pods: %w", err)
 	}
-	for _, kind := range workflowKinds {
-		err := c.IndexField(ctx, object.Handle(kind, client.ObjectKey{}), workflowLabel, byLabel(workflowLabel))
-		if err != nil {
-			return nil, fmt.Errorf("cannot watch workflow pods: %w", err)
-		}
+	err = errors.Join(
+		c.IndexField(ctx, &corev1.Pod{}, workflowLabel, byLabel(workflowLabel)),
+		c.IndexField(ctx, &corev1.Pod{}, runnerIndex, jobPodIndex),
+		c.IndexField(ctx, object.Handle(secretKind, client.ObjectKey{}), workflowLabel, byLabel(workflowLabel)),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch workflow pods: %w", err)
 	}
 	go func() { _ = c.Start(ctx) }() // It fails only if started twice.
 	c.WaitForCacheSync(ctx)

@@ -42,6 +42,10 @@ func (b builder) checkLimits() error {
 	if err := b.Config.CheckScaling(b.Set.Spec.Scaling); err != nil {
 		return err
 	}
+	if b.Set.Spec.RerunLostJobs != nil && !b.Config.Spec.AllowReruns {
+		return fault.New(v1alpha1.ReasonNotAllowed, "spec.forProvider.rerunLostJobs needs allowReruns in %s: "+
+			"remove it, or ask the config's owner to allow re-runs", b.Config.Ref)
+	}
 	if !b.mode.Type.UsesHooks() {
 		return nil
 	}

@@ -189,6 +189,7 @@ func (l *Loop) handleMessage(m *github.Message) {
 	s.unacknowledged = true
 
 	l.report.addOffers(m.Offered)
+	l.report.waiting.update(m)
 	for _, job := range m.Started {
 		isNew := l.report.addStart(job)
 		if isNew {

@@ -45,6 +45,7 @@ type report struct {
 	version string
 	// offered are the request ids of the jobs that wait to be acquired, oldest first.
 	offered []int64
+	waiting waitingJobs
 	// seen are the latest job events, by which a repeated one is recognised.
 	seen []event
 }
@@ -60,6 +61,7 @@ func newReport(kube client.StatusClient, l *v1alpha1.Listener, retiringID int64)
 	r.observe(l)
 	r.want = *r.stored.DeepCopy()
 	r.offered = slices.Clone(r.stored.OfferedJobs)
+	r.waiting = slices.Clone(r.stored.WaitingJobs)
 	for _, job := range r.stored.Jobs {
 		r.remember(event{runner: job.Runner})
 		r.remember(event{runner: job.Runner, completed: job.Completed})
@@ -91,7 +93,7 @@ func (r *report) status(content v1alpha1.ListenerReport) v1alpha1.ListenerStatus
 func (r *report) setSession(id string, set int64) {
 	r.want.Session.ID = id
 	if r.want.Statistics != nil && r.want.Statistics.ScaleSetID != set {
-		r.want.Statistics, r.offered = nil, nil
+		r.want.Statistics, r.offered, r.waiting = nil, nil, nil
 	}
 }
 
@@ -121,14 +123,7 @@ func (r *report) addStart(job github.Job) (isNew bool) {
 	r.remember(start)
 	// A start that arrives after the job's end is counted, but must not make the runner look busy again.
 	if !slices.Contains(r.seen, event{runner: job.Runner, completed: true}) {
-		r.setJob(v1alpha1.JobEvent{
-			Runner:      clip(job.Runner),
-			Repository:  clip(strings.Trim(job.Owner+"/"+job.Repository, "/")),
-			WorkflowRef: clip(job.WorkflowRef),
-			JobName:     clip(job.Name),
-			JobID:       clip(job.ID),
-			RunID:       job.RunID,
-		})
+		r.setJob(jobEvent(job))
 	}
 	return true
 }
@@ -140,7 +135,9 @@ func (r *report) addCompletion(job github.Job) (isNew bool) {
 		return false
 	}
 	r.remember(end)
-	r.setJob(v1alpha1.JobEvent{Runner: clip(job.Runner), Completed: true})
+	e := jobEvent(job)
+	e.Completed = true
+	r.setJob(e)
 	return true
 }
 
@@ -163,9 +160,12 @@ func lastN[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }
 
 func (r *report) flush(ctx context.Context) error {
 	r.want.OfferedJobs = r.offered[:min(len(r.offered), storedOffers)]
+	// The waiting jobs are worth no write of their own. The counts change with them.
+	r.want.WaitingJobs = r.stored.WaitingJobs
 	if equality.Semantic.DeepEqual(r.want, r.stored) {
 		return nil
 	}
+	r.want.WaitingJobs = r.waiting.first(keptJobs, r.want.Statistics)
 	if err := r.patch(ctx, r.status(r.stored), r.status(r.want)); err != nil {
 		return err
 	}

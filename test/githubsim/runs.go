@@ -1,0 +1,224 @@
+package githubsim
+
+import (
+	"cmp"
+	"hash/crc32"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// This file has the REST API for workflow runs. Jobs with one repository and RunID are one run, and none needs another.
+
+// restIDsPerJob leaves room for a job's id in each attempt. GitHub allows 50 re-runs.
+const restIDsPerJob = 100
+
+type runKey struct {
+	repository string
+	id         int64
+}
+
+// A run has the jobs of each attempt. An attempt also lists the jobs that it did not repeat.
+type run struct{ attempts [][]*job }
+
+func (r *run) current() []*job { return r.attempts[len(r.attempts)-1] }
+
+func (r *run) ended() bool {
+	return !slices.ContainsFunc(r.current(), func(j *job) bool { return !j.settled })
+}
+
+// joinRun adds a job to the latest attempt of its run.
+func (s *Server) joinRun(j *job) {
+	key := runKey{fold(j.Repository), j.RunID}
+	r := cmp.Or(s.runs[key], &run{attempts: make([][]*job, 1)})
+	s.runs[key] = r
+	r.attempts[len(r.attempts)-1] = append(r.current(), j)
+	j.Attempt = len(r.attempts)
+}
+
+// Fail ends a running job with a step that fails by itself.
+func (s *Server) Fail(id JobID) {
+	s.withJob(id, func(j *job) {
+		if j.State == JobRunning {
+			j.Result = ResultFailed
+			s.end(j, JobFinished)
+		}
+	})
+}
+
+// conclusion is empty until the service takes the job for over. A job whose runner was stopped or killed has failed.
+func (j *job) conclusion() string {
+	switch {
+	case !j.settled:
+		return ""
+	case j.State == JobCancelled:
+		return "cancelled"
+	case j.State == JobKilled || j.Result == ResultFailed:
+		return "failure"
+	}
+	return "success"
+}
+
+type restRun struct {
+	ID             int64            `json:"id"`
+	Attempt        int              `json:"run_attempt"`
+	Status         string           `json:"status"`
+	Conclusion     *string          `json:"conclusion"`
+	Event          string           `json:"event"`
+	WorkflowID     uint32           `json:"workflow_id"`
+	HeadBranch     string           `json:"head_branch"`
+	HeadRepository map[string]int64 `json:"head_repository"`
+}
+
+func (r *run) rest() restRun {
+	first := r.attempts[0][0]
+	file, ref, _ := strings.Cut(first.Workflow, "@")
+	out := restRun{
+		ID: first.RunID, Attempt: len(r.attempts), Status: "in_progress", Event: first.Event,
+		WorkflowID: crc32.ChecksumIEEE([]byte(file)), HeadBranch: strings.TrimPrefix(ref, "refs/heads/"),
+		HeadRepository: map[string]int64{"id": int64(crc32.ChecksumIEEE([]byte(fold(first.Repository))))},
+	}
+	if !r.ended() {
+		return out
+	}
+	out.Status = "completed"
+	for _, conclusion := range []string{"success", "failure", "cancelled"} {
+		if slices.ContainsFunc(r.current(), func(j *job) bool { return j.conclusion() == conclusion }) {
+			out.Conclusion = &conclusion
+		}
+	}
+	return out
+}
+
+// An outcome is how far a job or a step has come.
+type outcome struct {
+	Status      string     `json:"status"`
+	Conclusion  *string    `json:"conclusion"`
+	CompletedAt *time.Time `json:"completed_at"`
+}
+
+func completed(conclusion string, at time.Time) outcome {
+	return outcome{Status: "completed", Conclusion: &conclusion, CompletedAt: new(at.UTC().Truncate(time.Second))}
+}
+
+type restJob struct {
+	outcome
+	ID      int64     `json:"id"`
+	RunID   int64     `json:"run_id"`
+	Attempt int       `json:"run_attempt"`
+	Name    string    `json:"name"`
+	Labels  []string  `json:"labels"`
+	Runner  *string   `json:"runner_name"`
+	Steps   []outcome `json:"steps"`
+}
+
+// rest shows a job with one step, which never ends if its runner was killed.
+func (j *job) rest(attempt int) restJob {
+	out := restJob{
+		outcome: outcome{Status: "queued"}, ID: int64(j.ID)*restIDsPerJob + int64(attempt),
+		RunID: j.RunID, Attempt: attempt, Name: j.Name, Labels: j.Labels, Steps: []outcome{},
+	}
+	if j.RunnerName != "" {
+		out.Status, out.Runner, out.Steps = "in_progress", new(j.RunnerName), []outcome{{Status: "in_progress"}}
+	}
+	if j.settled {
+		out.outcome = completed(j.conclusion(), j.settledAt)
+	}
+	if j.settled && j.RunnerName != "" && !j.silenced {
+		out.Steps[0] = completed(j.conclusion(), cmp.Or(j.EndedAt, j.settledAt))
+	}
+	return out
+}
+
+func (s *Server) withRun(handle func(*request, *run) reply) func(*request) reply {
+	return func(r *request) reply {
+		found := s.runs[runKey{r.scope.name, int64(r.intValue("run"))}]
+		if found == nil {
+			return notFound()
+		}
+		return handle(r, found)
+	}
+}
+
+func getRun(_ *request, found *run) reply { return ok(found.rest()) }
+
+func listRunJobs(r *request, found *run) reply {
+	var jobs []restJob
+	for i, attempt := range found.attempts {
+		if r.URL.Query().Get("filter") != "all" {
+			jobs = nil
+		}
+		for _, j := range attempt {
+			jobs = append(jobs, j.rest(i+1))
+		}
+	}
+	return ok(map[string]any{"total_count": len(jobs), "jobs": pageOf(r, jobs)})
+}
+
+// listWorkflowRuns lists the newest first.
+func (s *Server) listWorkflowRuns(r *request) reply {
+	var runs []restRun
+	query := r.URL.Query()
+	for key, found := range s.runs {
+		got := found.rest()
+		matches := cmp.Or(query.Get("branch"), got.HeadBranch) == got.HeadBranch && cmp.Or(query.Get("event"), got.Event) == got.Event
+		if matches && key.repository == r.scope.name && int(got.WorkflowID) == r.intValue("workflow") {
+			runs = append(runs, got)
+		}
+	}
+	slices.SortFunc(runs, func(a, b restRun) int { return cmp.Compare(b.ID, a.ID) })
+	return ok(map[string]any{"total_count": len(runs), "workflow_runs": pageOf(r, runs)})
+}
+
+func pageOf[T any](r *request, all []T) []T {
+	size, _ := strconv.Atoi(r.URL.Query().Get("per_page")) // The defaults apply to anything else.
+	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
+	size = min(cmp.Or(max(size, 0), 30), 100)
+	from := min(max(page-1, 0), len(all)) * size
+	return append([]T{}, all[min(from, len(all)):min(from+size, len(all))]...)
+}
+
+func (s *Server) rerunFailedJobs(_ *request, found *run) reply {
+	if !found.ended() {
+		return s.refuseRerun("This workflow is already running")
+	}
+	failed := func(j *job) bool { return j.conclusion() != "success" }
+	if !slices.ContainsFunc(found.current(), failed) {
+		return s.refuseRerun("This workflow run cannot be retried")
+	}
+	return s.rerun(found, failed)
+}
+
+func (s *Server) rerunJob(r *request) reply {
+	j := s.job(JobID(r.intValue("job") / restIDsPerJob))
+	if j == nil || fold(j.Repository) != r.scope.name {
+		return notFound()
+	}
+	found := s.runs[runKey{r.scope.name, j.RunID}]
+	switch {
+	case !found.ended():
+		return s.refuseRerun("The workflow run containing this job is already running")
+	case r.intValue("job")%restIDsPerJob != len(found.attempts):
+		return s.refuseRerun("Only jobs from the current attempt can be re-run")
+	}
+	return s.rerun(found, func(other *job) bool { return other == j })
+}
+
+func (s *Server) refuseRerun(why string) reply {
+	s.counts.RefusedReruns++
+	return restError(http.StatusForbidden, why)
+}
+
+// rerun starts an attempt in which the chosen jobs are queued anew.
+func (s *Server) rerun(r *run, chosen func(*job) bool) reply {
+	before := r.current()
+	r.attempts = append(r.attempts, slices.DeleteFunc(slices.Clone(before), chosen))
+	for _, j := range before {
+		if chosen(j) {
+			s.enqueue(j.JobSpec, j.needs, time.Now()).RerunOf = j.ID
+		}
+	}
+	return reply{status: http.StatusCreated, value: struct{}{}}
+}
