@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/expiry"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/rerun"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -16,6 +18,14 @@ type access struct {
 	// maxRunners is the config's limit, or nil.
 	maxRunners *int32
 	err        error
+	// rest is for the calls that no runner waits for. allowsReruns is the config's consent.
+	rest         restAPI
+	allowsReruns bool
+}
+
+type restAPI interface {
+	rerun.GitHub
+	expiry.GitHub
 }
 
 // A budgetedGitHub is what the controller needs of a github.Tenant.
@@ -50,6 +60,9 @@ func connectThrough(connector credential.Connector) connectFunc {
 			Percent:   int(lent.Config.Limits.RegistrationSharePercent),
 			Config:    lent.Config.String(),
 		}}
-		return access{github: tenant, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err}
+		return access{
+			github: tenant, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err,
+			rest: lent.Client, allowsReruns: lent.Config.Spec.AllowReruns,
+		}
 	}
 }
