@@ -7,13 +7,19 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/provider-gha/provider-gha/internal/cli"
 	"github.com/provider-gha/provider-gha/internal/cli/check"
+	"github.com/provider-gha/provider-gha/internal/cli/doctor"
 	"github.com/provider-gha/provider-gha/internal/cli/migrate"
+	"github.com/provider-gha/provider-gha/internal/cli/output"
+	"github.com/provider-gha/provider-gha/internal/cli/status"
+	"github.com/provider-gha/provider-gha/internal/cli/why"
 	"github.com/provider-gha/provider-gha/internal/version"
 )
 
@@ -25,30 +31,45 @@ func main() {
 	// before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	err := newRoot().ExecuteContext(ctx)
+	root := newRoot()
+	root.SetArgs(arguments(os.Args))
+	err := root.ExecuteContext(ctx)
 	code, reported := errors.AsType[cli.Exit](err)
 	if reported {
 		os.Exit(int(code))
 	}
+	if errors.Is(err, context.Canceled) {
+		os.Exit(int(cli.ExitInterrupted))
+	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "kubectl gha:", err)
+		// An error may quote a server.
+		_ = output.Lines(os.Stderr, strings.Split("kubectl gha: "+err.Error(), "\n")...)
 		os.Exit(int(cli.ExitUsage))
 	}
 }
 
+// arguments returns those for the root command. To complete a plugin's arguments, kubectl runs a program named
+// kubectl_complete-gha. A link of that name to this binary is that program.
+func arguments(commandLine []string) []string {
+	program := strings.TrimSuffix(strings.ToLower(filepath.Base(commandLine[0])), ".exe")
+	if program == "kubectl_complete-gha" {
+		return append([]string{cobra.ShellCompRequestCmd}, commandLine[1:]...)
+	}
+	return commandLine[1:]
+}
+
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
-		Use:               "kubectl-gha",
-		Short:             "Work with provider-gha's runner scale sets",
-		Version:           version.Version,
-		Annotations:       map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl gha"},
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		SilenceErrors:     true,
-		SilenceUsage:      true,
+		Use:           "kubectl-gha",
+		Short:         "Work with provider-gha's runner scale sets",
+		Version:       version.Version,
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl gha"},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(check.Command(), migrate.Command())
+	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.Command())
 	return root
 }

@@ -5,6 +5,7 @@ package rights
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -114,22 +115,30 @@ func (g *Gate) decide(missing error) {
 	g.once.Do(func() { close(g.decided) })
 }
 
-// check names the first right that is missing.
-func (g *Gate) check(ctx context.Context, needs []need) error {
+// Needed returns each right that the provider needs, to run jobs and to change its children.
+func Needed() []authorizationv1.ResourceAttributes { return each(slices.Concat(toRun, toApply)) }
+
+func each(needs []need) (rights []authorizationv1.ResourceAttributes) {
 	for _, n := range needs {
 		for verb := range strings.FieldsSeq(n.verbs) {
-			review := &authorizationv1.SelfSubjectAccessReview{}
-			review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
-				Group: n.group, Resource: n.resource, Verb: verb,
-			}
-			if err := g.kube.Create(ctx, review); err != nil {
-				return err
-			}
-			if !review.Status.Allowed {
-				return fault.New(v1alpha1.ReasonMissingRights, "the provider lacks the right to %s %s in all namespaces: "+
-					"apply cluster/install.yaml, and set the Provider's spec.runtimeConfigRef.name to provider-gha",
-					verb, n.resource)
-			}
+			rights = append(rights, authorizationv1.ResourceAttributes{Group: n.group, Resource: n.resource, Verb: verb})
+		}
+	}
+	return rights
+}
+
+// check names the first right that is missing.
+func (g *Gate) check(ctx context.Context, needs []need) error {
+	for _, right := range each(needs) {
+		review := &authorizationv1.SelfSubjectAccessReview{}
+		review.Spec.ResourceAttributes = &right
+		if err := g.kube.Create(ctx, review); err != nil {
+			return err
+		}
+		if !review.Status.Allowed {
+			return fault.New(v1alpha1.ReasonMissingRights, "the provider lacks the right to %s %s in all namespaces: "+
+				"apply cluster/install.yaml, and set the Provider's spec.runtimeConfigRef.name to provider-gha",
+				right.Verb, right.Resource)
 		}
 	}
 	return nil
