@@ -88,6 +88,31 @@ func TestTheBinary(t *testing.T) {
 		})
 	}
 
+	t.Run("Completion", func(t *testing.T) {
+		t.Parallel()
+		completer := filepath.Join(t.TempDir(), "kubectl_complete-gha")
+		if err := os.Symlink(binary, completer); err != nil {
+			t.Fatal(err)
+		}
+		kubeconfig := filepath.Join(t.TempDir(), "config")
+		if err := os.WriteFile(kubeconfig, []byte(`contexts: [{name: staging, context: {}}]`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for line, want := range map[string]string{
+			"do":                "doctor\t",
+			"status --wat":      "--watch\t",
+			"status -o ":        "json\nwide\n:4\n",
+			"doctor --context ": "staging\n:4\n",
+		} {
+			cmd := exec.CommandContext(t.Context(), completer, strings.Split(line, " ")...)
+			cmd.Env = []string{"KUBECONFIG=" + kubeconfig}
+			out, err := cmd.Output()
+			if err != nil || !strings.HasPrefix(string(out), want) {
+				t.Errorf("%q: got %q, %v; want %q", line, out, err, want)
+			}
+		}
+	})
+
 	for _, c := range []struct {
 		name   string
 		signal os.Signal

@@ -46,6 +46,10 @@ func TestTenants(t *testing.T) {
 			})
 		}
 	}
+	t.Run("Plugin", func(t *testing.T) {
+		t.Parallel()
+		pluginServesATenant(team{Test: env.Test(t, harness.SiteOptions{}), t: t, kind: claimKind}.in("a"))
+	})
 }
 
 // in returns the team of a new namespace.

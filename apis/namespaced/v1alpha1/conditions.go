@@ -19,6 +19,9 @@ const (
 	TypeStalled xpv2.ConditionType = "Stalled"
 )
 
+// MessageCredentialAccepted is the message of a provider config's Ready condition once GitHub has let its users in.
+const MessageCredentialAccepted = "GitHub accepts the credential"
+
 // Reasons that are no fault.
 const (
 	ReasonListening       xpv2.ConditionReason = "Listening"

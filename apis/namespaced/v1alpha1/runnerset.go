@@ -96,6 +96,11 @@ type RunnerSetStatus struct {
 	// ObservedGeneration is the generation of the spec that the counts refer to.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Queued is the jobs that GitHub has given to the set, and that no runner has taken yet. In a healthy set it is
+	// written only together with another change. GitHub does not tell of jobs beyond maxRunners.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	Queued int32 `json:"queued,omitempty"`
 	// MaxRunners is the maximum in force now. It is absent if there is none.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

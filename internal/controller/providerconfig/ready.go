@@ -66,7 +66,7 @@ func readiness(unusable error, outcomes []outcome) xpv2.Condition {
 	case refusal != nil:
 		return fault.Condition(xpv2.TypeReady, refusal)
 	case accepted:
-		return xpv2.Available().WithMessage("GitHub accepts the credential")
+		return xpv2.Available().WithMessage(v1alpha1.MessageCredentialAccepted)
 	}
 	return xpv2.Available().WithMessage("the credential is well formed; no resource has tried it on GitHub")
 }

@@ -105,6 +105,11 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	want.RunnerCounts, want.ActiveSchedule, want.ReservedNames = plan.Counts, in.Bounds.Schedule, plan.Reservations
 	want.MaxRunners = maxRunners(in.Bounds)
 	want.LastFailure = cmp.Or(plan.LastFailure, want.LastFailure)
+	// In a healthy set a runner soon takes the job, and that write carries the count. A stuck set has no such write.
+	stuck := plan.Unhealthy != nil || ready.Reason != xpv2.ReasonAvailable && !plan.Full
+	if stuck || plan.Queued == 0 || !equality.Semantic.DeepEqual(want, stored) {
+		want.Queued = int32(plan.Queued)
+	}
 	if !equality.Semantic.DeepEqual(want, stored) {
 		w.dirtyAt = cmp.Or(w.dirtyAt, c.now)
 		due := w.dirtyAt.Add(countsDelay)

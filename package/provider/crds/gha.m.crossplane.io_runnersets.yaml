@@ -517,6 +517,14 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              queued:
+                description: |-
+                  Queued is the jobs that GitHub has given to the set, and that no runner has taken yet. In a healthy set it is
+                  written only together with another change. GitHub does not tell of jobs beyond maxRunners.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
               reservedNames:
                 description: ReservedNames lets the provider find a registration that
                   a crash left without a Secret.

@@ -51,6 +51,8 @@ type Plan struct {
 	Blocked, Unhealthy error
 	// Full is true while GitHub has as many jobs for the set as its maximum allows.
 	Full bool
+	// Queued counts the jobs of the present scale set that wait for a runner.
+	Queued int
 	// Failures counts the runners in a row that failed before they took a job.
 	Failures    int
 	LastFailure *v1alpha1.RunnerFailure

@@ -46,6 +46,7 @@ func (p *planner) report() Plan {
 		}
 	}
 	plan.Full = p.full.on && !p.undelivered.on
+	plan.Queued = max(p.unserved, 0)
 	plan.Failures, plan.LastFailure = p.booting.failures, p.lastFailure
 	return plan
 }
