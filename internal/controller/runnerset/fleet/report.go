@@ -47,6 +47,7 @@ func (p *planner) report() Plan {
 	}
 	plan.Waiting = p.waiting()
 	plan.Full = p.full.on && !p.undelivered.on
+	plan.Queued = max(p.unserved, 0)
 	plan.Failures, plan.LastFailure = p.booting.failures, p.lastFailure
 	return plan
 }
