@@ -268,7 +268,7 @@ metadata: {name: linux.composite}
 status:
   atProvider: {id: 7, name: linux, labels: [linux, x64], url: "https://github.com/acme", runnerGroup: builders,
     reason: Available, message: All is well., ownership: Created, retiringIds: [6],
-    runnerClassName: small, runnerClassGeneration: 3, minRunners: 0, maxRunners: 20}
+    runnerClassName: small, runnerClassRevision: 3, minRunners: 0, maxRunners: 20}
 `))
 	want := parse(t, `{scaleSetId: 7, runsOn: linux, labels: [linux, x64], url: "https://github.com/acme",
 		runnerGroup: builders, reason: Available, message: All is well., scaleSetName: linux.composite,

@@ -26,7 +26,7 @@ const (
 	scaleSetFields = conditions + ` spec.forProvider.` + settings + ` spec.forProvider.runnerNamespace
 		spec.providerConfigRef.{kind,name} spec.{managementPolicies,deletionPolicy} spec.resourceRefs.{kind,name,namespace}
 		status.atProvider.{id,url,name,labels,runnerGroup,ownership,awaitingSession,retiringIds,reason,cleanupStartedAt}
-		status.atProvider.{containerMode,runnerClassName,runnerClassGeneration,podSecurity,minRunners,maxRunners}`
+		status.atProvider.{containerMode,runnerClassName,runnerClassRevision,podSecurity,minRunners,maxRunners}`
 	runnerSetFields = conditions + ` spec.{` + scaling + `} spec.scaleSetId spec.scaleSetRef.{name,namespace}
 		status.{desired,current,pending,idle,busy,outdated,queued,maxRunners,drainStartedAt,drainedScaleSetIds}
 		status.lastFailure.{runner,reason,time} status.runnerVersion.{version,expiresAt} status.runs.{runId,waiting,running}

@@ -23,7 +23,7 @@ type Account struct {
 
 // TrimSpec returns all that a Ledger reads of a pod's spec: its node, and its requests summed in one container.
 func TrimSpec(pod *corev1.Pod) corev1.PodSpec {
-	spec := corev1.PodSpec{NodeName: pod.Spec.NodeName}
+	spec := corev1.PodSpec{NodeName: pod.Spec.NodeName, SchedulingGates: pod.Spec.SchedulingGates}
 	requests := sumRequests(pod)
 	if len(requests) > 0 {
 		spec.Containers = []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: requests}}}
