@@ -50,6 +50,7 @@ const (
 const (
 	CallGetRun           Call = "GetRun"
 	CallListRunJobs      Call = "ListRunJobs"
+	CallGetJob           Call = "GetJob"
 	CallListWorkflowRuns Call = "ListWorkflowRuns"
 	CallRerunFailedJobs  Call = "RerunFailedJobs"
 	CallRerunJob         Call = "RerunJob"
@@ -113,7 +114,9 @@ func (s *Server) routes() http.Handler {
 		{"PUT" + groups + "/{group}/repositories", CallSetGroupRepositories, restToken, s.ofSelected(s.setRepositories)},
 
 		{"GET" + actions + "/runs/{run}", CallGetRun, restToken, s.withRun(getRun)},
-		{"GET" + actions + "/runs/{run}/jobs", CallListRunJobs, restToken, s.withRun(listRunJobs)},
+		{"GET" + actions + "/runs/{run}/jobs", CallListRunJobs, restToken, s.withRun(s.listRunJobs)},
+		{"GET" + actions + "/runs/{run}/attempts/{attempt}/jobs", CallListRunJobs, restToken, s.withRun(s.listAttemptJobs)},
+		{"GET" + actions + "/jobs/{job}", CallGetJob, restToken, s.getJob},
 		{"GET" + actions + "/workflows/{workflow}/runs", CallListWorkflowRuns, restToken, s.listWorkflowRuns},
 		{"POST" + actions + "/runs/{run}/rerun-failed-jobs", CallRerunFailedJobs, restToken, s.withRun(s.rerunFailedJobs)},
 		{"POST" + actions + "/jobs/{job}/rerun", CallRerunJob, restToken, s.rerunJob},

@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -62,23 +61,34 @@ func (j *job) conclusion() string {
 }
 
 type restRun struct {
-	ID             int64            `json:"id"`
-	Attempt        int              `json:"run_attempt"`
-	Status         string           `json:"status"`
-	Conclusion     *string          `json:"conclusion"`
-	Event          string           `json:"event"`
-	WorkflowID     uint32           `json:"workflow_id"`
-	HeadBranch     string           `json:"head_branch"`
-	HeadRepository map[string]int64 `json:"head_repository"`
+	ID             int64          `json:"id"`
+	Attempt        int            `json:"run_attempt"`
+	Status         string         `json:"status"`
+	Conclusion     *string        `json:"conclusion"`
+	Event          string         `json:"event"`
+	WorkflowID     uint32         `json:"workflow_id"`
+	HeadBranch     string         `json:"head_branch"`
+	Path           string         `json:"path"`
+	Repository     restRepository `json:"repository"`
+	HeadRepository restRepository `json:"head_repository"`
 }
+
+type restRepository struct {
+	ID      int64 `json:"id"`
+	Private bool  `json:"private"`
+}
+
+// RepositoryID returns the id of the repository owner/name.
+func RepositoryID(name string) int64 { return int64(crc32.ChecksumIEEE([]byte(fold(name)))) }
 
 func (r *run) rest() restRun {
 	first := r.attempts[0][0]
 	file, ref, _ := strings.Cut(first.Workflow, "@")
+	repository := restRepository{ID: RepositoryID(first.Repository), Private: !first.Public}
 	out := restRun{
 		ID: first.RunID, Attempt: len(r.attempts), Status: "in_progress", Event: first.Event,
 		WorkflowID: crc32.ChecksumIEEE([]byte(file)), HeadBranch: strings.TrimPrefix(ref, "refs/heads/"),
-		HeadRepository: map[string]int64{"id": int64(crc32.ChecksumIEEE([]byte(fold(first.Repository))))},
+		Path: strings.TrimPrefix(file, first.Repository+"/"), Repository: repository, HeadRepository: repository,
 	}
 	if !r.ended() {
 		return out
@@ -144,7 +154,7 @@ func (s *Server) withRun(handle func(*request, *run) reply) func(*request) reply
 
 func getRun(_ *request, found *run) reply { return ok(found.rest()) }
 
-func listRunJobs(r *request, found *run) reply {
+func (s *Server) listRunJobs(r *request, found *run) reply {
 	var jobs []restJob
 	for i, attempt := range found.attempts {
 		if r.URL.Query().Get("filter") != "all" {
@@ -154,7 +164,42 @@ func listRunJobs(r *request, found *run) reply {
 			jobs = append(jobs, j.rest(i+1))
 		}
 	}
-	return ok(map[string]any{"total_count": len(jobs), "jobs": pageOf(r, jobs)})
+	return s.pageOfJobs(r, jobs)
+}
+
+func (s *Server) listAttemptJobs(r *request, found *run) reply {
+	attempt := r.intValue("attempt")
+	if attempt < 1 || attempt > len(found.attempts) {
+		return notFound()
+	}
+	var jobs []restJob
+	for _, j := range found.attempts[attempt-1] {
+		jobs = append(jobs, j.rest(attempt))
+	}
+	return s.pageOfJobs(r, jobs)
+}
+
+func (s *Server) pageOfJobs(r *request, jobs []restJob) reply {
+	page, header := paginate(s.url, r, jobs)
+	listing := map[string]any{"total_count": len(jobs), "jobs": append([]restJob{}, page...)}
+	return reply{status: http.StatusOK, header: header, value: listing}
+}
+
+// restJobOf returns the job that the path names, or nil, and the attempt in its id.
+func (s *Server) restJobOf(r *request) (j *job, attempt int) {
+	j = s.job(JobID(r.intValue("job") / restIDsPerJob))
+	if j == nil || fold(j.Repository) != r.scope.name {
+		return nil, 0
+	}
+	return j, r.intValue("job") % restIDsPerJob
+}
+
+func (s *Server) getJob(r *request) reply {
+	j, attempt := s.restJobOf(r)
+	if j == nil {
+		return notFound()
+	}
+	return ok(j.rest(attempt))
 }
 
 // listWorkflowRuns lists the newest first.
@@ -169,15 +214,9 @@ func (s *Server) listWorkflowRuns(r *request) reply {
 		}
 	}
 	slices.SortFunc(runs, func(a, b restRun) int { return cmp.Compare(b.ID, a.ID) })
-	return ok(map[string]any{"total_count": len(runs), "workflow_runs": pageOf(r, runs)})
-}
-
-func pageOf[T any](r *request, all []T) []T {
-	size, _ := strconv.Atoi(r.URL.Query().Get("per_page")) // The defaults apply to anything else.
-	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
-	size = min(cmp.Or(max(size, 0), 30), 100)
-	from := min(max(page-1, 0), len(all)) * size
-	return append([]T{}, all[min(from, len(all)):min(from+size, len(all))]...)
+	page, header := paginate(s.url, r, runs)
+	listing := map[string]any{"total_count": len(runs), "workflow_runs": append([]restRun{}, page...)}
+	return reply{status: http.StatusOK, header: header, value: listing}
 }
 
 func (s *Server) rerunFailedJobs(_ *request, found *run) reply {
@@ -192,15 +231,15 @@ func (s *Server) rerunFailedJobs(_ *request, found *run) reply {
 }
 
 func (s *Server) rerunJob(r *request) reply {
-	j := s.job(JobID(r.intValue("job") / restIDsPerJob))
-	if j == nil || fold(j.Repository) != r.scope.name {
+	j, attempt := s.restJobOf(r)
+	if j == nil {
 		return notFound()
 	}
 	found := s.runs[runKey{r.scope.name, j.RunID}]
 	switch {
 	case !found.ended():
 		return s.refuseRerun("The workflow run containing this job is already running")
-	case r.intValue("job")%restIDsPerJob != len(found.attempts):
+	case attempt != len(found.attempts):
 		return s.refuseRerun("Only jobs from the current attempt can be re-run")
 	}
 	return s.rerun(found, func(other *job) bool { return other == j })

@@ -22,14 +22,18 @@ const (
 		`rerunLostJobs.maxAttempts,rerunLostJobs.outOfMemory}`
 
 	requestFields = conditions + ` spec.` + settings + ` spec.providerConfigRef.{kind,name}
-		status.{reason,scaleSetId,runsOn,labels,url,runnerGroup,scaleSetName}`
+		status.{reason,scaleSetId,runsOn,labels,url,runnerGroup,scaleSetName}
+		status.{runnerClassName,minRunners,maxRunners}`
 	scaleSetFields = conditions + ` spec.forProvider.` + settings + ` spec.forProvider.runnerNamespace
 		spec.providerConfigRef.{kind,name} spec.{managementPolicies,deletionPolicy} spec.resourceRefs.{kind,name,namespace}
 		status.atProvider.{id,url,name,labels,runnerGroup,ownership,awaitingSession,retiringIds,reason,cleanupStartedAt}
-		status.atProvider.{containerMode,runnerClassName,runnerClassRevision,podSecurity,minRunners,maxRunners}`
+		status.atProvider.{containerMode,runnerClassName,runnerClassRevision,podSecurity,minRunners,maxRunners}
+		status.atProvider.{template.hash,verifiedClassRevision,rollout.state,rollout.ofClass}
+		status.atProvider.rollout.lastGood.{template.hash,runnerClassName,runnerClassRevision}`
 	runnerSetFields = conditions + ` spec.{` + scaling + `} spec.scaleSetId spec.scaleSetRef.{name,namespace}
 		status.{desired,current,pending,idle,busy,outdated,queued,maxRunners,drainStartedAt,drainedScaleSetIds}
 		status.lastFailure.{runner,reason,time} status.runnerVersion.{version,expiresAt} status.runs.{runId,waiting,running}
+		spec.rollout.held status.rollout.{templateHash,state,reason}
 		status.lostJobs.{runId,runner,jobPod,node,time,cause,rerun.state,rerun.attempt,rerun.requestedAt}`
 	listenerFields = conditions + ` spec.{mode,scaleSetId,retiringScaleSetIds} spec.scaleSetRef.{name,namespace}
 		status.session.{mode,reason}
@@ -38,7 +42,8 @@ const (
 		spec.{shareProxyCredentials,allowRunnerGroupManagement}
 		spec.limits.{namespaces,runnerGroups,containerModes,runnerClasses,maxRunners,registrationSharePercent}
 		spec.limits.{forbidAdoption,requireNamespacePrefix,maxResources.cpu,maxResources.memory}`
-	classFields   = conditions + ` spec.{namespaces,podSecurity,containerMode.type} status.{sets,updatedSets}`
+	classFields = conditions + ` spec.{namespaces,podSecurity,containerMode.type,rollout.strategy}
+		status.{sets,updatedSets,verifiedRevision} status.rollout.{revision,chosenAt,sets.name,sets.namespace}`
 	packageFields = conditions + ` spec.package spec.runtimeConfigRef.name status.currentRevision`
 
 	containerState = `{name,ready,restartCount,imageID,state.waiting.reason,state.running.startedAt,` +

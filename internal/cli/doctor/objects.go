@@ -26,7 +26,10 @@ func title(kind string, o metav1.Object) string {
 
 // problem words a reason that an object reports.
 func problem(object string, reason xpv2.ConditionReason, message string) Result {
-	advice := inventory.Advise(reason)
+	return advised(object, reason, message, inventory.Advise(reason))
+}
+
+func advised(object string, reason xpv2.ConditionReason, message string, advice inventory.Advice) Result {
 	r := Result{Verdict: Fault, Summary: fmt.Sprintf("%s: %s. %s", object, reason, advice.Cause), Detail: message, Fix: advice.Fix}
 	if advice.Normal {
 		r.Verdict = Warning
@@ -178,7 +181,7 @@ func (f facts) checkSets() []Result {
 	for _, set := range sets {
 		for _, p := range set.Problems {
 			if p.Reason != v1alpha1.ReasonFull {
-				results = append(results, problem("Set "+set.String(), p.Reason, p.Message))
+				results = append(results, advised("Set "+set.String(), p.Reason, p.Message, set.AdviceFor(p)))
 			}
 		}
 	}

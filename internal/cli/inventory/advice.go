@@ -1,6 +1,8 @@
 package inventory
 
 import (
+	"slices"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -40,6 +42,10 @@ var advice = map[xpv2.ConditionReason]Advice{
 		"Wait for an autoscaler, add nodes, or relax the requests, node selector and tolerations."),
 	v1alpha1.ReasonRunnerVersionExpiring: normal("GitHub will soon stop accepting the runners' version.",
 		"Use a newer image before that day."),
+	ReasonRollingOut: normal("An edit is not verified yet, so jobs start on the last good template.",
+		"Wait for a runner of the new template to connect."),
+	ReasonRolloutForced: normal("An edit is in use untried, since the last good template may no longer be used.",
+		"If the new runners fail, correct the edit: there is nothing to fall back to."),
 	v1alpha1.ReasonStarting: normal("The set is starting.", "Wait a moment."),
 	v1alpha1.ReasonPaused: normal("The set is paused.",
 		"Remove the crossplane.io/paused annotation, or give it management policies."),
@@ -105,8 +111,8 @@ var advice = map[xpv2.ConditionReason]Advice{
 	v1alpha1.ReasonCannotReplace: faulty("The edit needs a new scale set, which cannot be made now.",
 		"Allow Create and Delete, undo the edit, or wait."),
 
-	v1alpha1.ReasonRolloutFailed: faulty("An edit failed, and jobs run on the last good template.",
-		"Correct or undo the edit that the message names."),
+	v1alpha1.ReasonRolloutFailed: faulty("An edit failed, so the set stays on the last good template.",
+		"Correct or undo the edit."),
 	v1alpha1.ReasonRunnerVersionExpired: faulty("The runners' version has expired on GitHub.", "Use a newer image."),
 	v1alpha1.ReasonPodRefused: faulty("The API server refuses the runners' pods.",
 		"Change what the message names, in the set or in the namespace's policy."),
@@ -124,4 +130,40 @@ var advice = map[xpv2.ConditionReason]Advice{
 		"Have an admin allow the provider's patch of runner pods."),
 	v1alpha1.ReasonJobsNotDelivered: faulty("GitHub counts jobs that it gives to no runner.",
 		"Cancel the runs that are stuck in the queue."),
+}
+
+// AdviceFor is Advise, with what is known of the set.
+func (s Set) AdviceFor(p Problem) Advice {
+	a := Advise(p.Reason)
+	switch {
+	case p.Reason == v1alpha1.ReasonRolloutFailed && s.Rollout != nil && s.Rollout.Reason != "":
+		a.Fix = Advise(s.Rollout.Reason).Fix + " Or undo the edit."
+	case s.Ready && slices.Contains(refusedEdits, p.Reason):
+		a.Cause += " Jobs run on the last spec that was accepted."
+	}
+	return a
+}
+
+// refusedEdits leave a set that is Ready on its earlier spec.
+var refusedEdits = []xpv2.ConditionReason{
+	v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonInvalidTemplate, v1alpha1.ReasonNotAllowed, v1alpha1.ReasonScopeChanged,
+	v1alpha1.ReasonRunnerClassNotFound, v1alpha1.ReasonInvalidRunnerClass, v1alpha1.ReasonReferenceNotFound,
+	v1alpha1.ReasonImportMismatch, v1alpha1.ReasonCannotReplace, ReasonNotComposed,
+}
+
+// LeavesEditOut reports whether the problem means that jobs run without the latest edit.
+func (s Set) LeavesEditOut(p Problem) bool {
+	onTrial := p.Reason == v1alpha1.ReasonRolloutFailed || p.Reason == ReasonRollingOut
+	return onTrial || s.Ready && slices.Contains(refusedEdits, p.Reason)
+}
+
+// DelaysJobs reports whether the problem can be why a job waits.
+func (s Set) DelaysJobs(p Problem) bool {
+	switch p.Reason {
+	case ReasonRolloutForced, v1alpha1.ReasonRunnerVersionExpiring, v1alpha1.ReasonBusyMarkRefused:
+		return false
+	case v1alpha1.ReasonStarting:
+		return !s.Ready // A set that is Ready is only taking up an edit.
+	}
+	return !s.LeavesEditOut(p)
 }

@@ -21,6 +21,10 @@ const (
 	ReasonPending xpv2.ConditionReason = "Pending"
 	// ReasonNotComposed means that Crossplane cannot turn a claim or composite into its ScaleSet.
 	ReasonNotComposed xpv2.ConditionReason = "NotComposed"
+	// ReasonRollingOut means that an edit is on trial, or waits for its turn.
+	ReasonRollingOut xpv2.ConditionReason = "RollingOut"
+	// ReasonRolloutForced means that an edit is in use untried, since the last good template may not be.
+	ReasonRolloutForced xpv2.ConditionReason = "RolloutForced"
 )
 
 // listenerFaults stop jobs while the RunnerSet stays Ready. A tenant sees them only as its claim's reason.
@@ -84,6 +88,7 @@ func (p *parts) problems() []Problem {
 	}
 	if p.runnerSet != nil {
 		all = append(all, conditionProblems(p.runnerSet.Status.ConditionedStatus)...)
+		all = append(all, rolloutProblem(p.runnerSet.Status.Rollout))
 	}
 
 	var out []Problem
@@ -94,6 +99,19 @@ func (p *parts) problems() []Problem {
 		}
 	}
 	return out
+}
+
+// rolloutProblem returns the zero value if there is no trial, or if it has succeeded.
+func rolloutProblem(trial *v1alpha1.RunnerSetRolloutStatus) Problem {
+	switch {
+	case trial == nil || trial.State == v1alpha1.RolloutSucceeded:
+		return Problem{}
+	case trial.State == v1alpha1.RolloutFailed:
+		return Problem{v1alpha1.ReasonRolloutFailed, trial.Message}
+	case trial.State == v1alpha1.RolloutForced:
+		return Problem{ReasonRolloutForced, trial.Message}
+	}
+	return Problem{ReasonRollingOut, trial.Message}
 }
 
 func conditionProblems(status xpv2.ConditionedStatus) []Problem {

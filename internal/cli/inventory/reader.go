@@ -91,6 +91,7 @@ func (r Resource) selecting(options metav1.ListOptions) metav1.ListOptions {
 func trimmed(o *unstructured.Unstructured) *unstructured.Unstructured {
 	o.SetManagedFields(nil)
 	unstructured.RemoveNestedField(o.Object, "spec", "template")
+	unstructured.RemoveNestedField(o.Object, "spec", "rollout", "lastGoodTemplate")
 	unstructured.RemoveNestedField(o.Object, "spec", "forProvider", "template")
 	return o
 }

@@ -30,6 +30,8 @@ type Set struct {
 	MinRunners *int32  `json:"minRunners,omitempty"`
 	MaxRunners *int32  `json:"maxRunners,omitempty"`
 
+	// Rollout is the trial of an edit. It is nil if there is none, or no RunnerSet to be seen.
+	Rollout *v1alpha1.RunnerSetRolloutStatus `json:"rollout,omitempty"`
 	// Problems are the faults and the waits, with the set's own summary first.
 	Problems []Problem `json:"problems,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
@@ -106,7 +108,7 @@ func (s *Set) count(rs *v1alpha1.RunnerSet) {
 	status := rs.Status
 	s.Counts = &Counts{Queued: status.Queued, Busy: status.Busy, Idle: status.Idle, Starting: status.Pending}
 	s.MinRunners, s.MaxRunners = rs.Spec.MinRunners, cmp.Or(status.MaxRunners, rs.Spec.MaxRunners)
-	s.URL = cmp.Or(s.URL, rs.Spec.URL)
+	s.URL, s.Rollout = cmp.Or(s.URL, rs.Spec.URL), status.Rollout
 	if s.Labels == nil && rs.Spec.ScaleSetName != "" {
 		s.Labels = []string{rs.Spec.ScaleSetName}
 	}
@@ -116,5 +118,6 @@ func (s *Set) count(rs *v1alpha1.RunnerSet) {
 func (r requestStatus) observation() v1alpha1.ScaleSetObservation {
 	return v1alpha1.ScaleSetObservation{
 		URL: r.URL, Name: r.RunsOn, Labels: r.Labels, RunnerGroup: r.RunnerGroup,
+		RunnerClassName: r.RunnerClassName, MinRunners: r.MinRunners, MaxRunners: r.MaxRunners,
 	}
 }

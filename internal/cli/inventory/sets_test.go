@@ -41,6 +41,17 @@ func TestSets(t *testing.T) {
 			},
 			[]string{"RunnerScaleSetClaim team-a/linux ready=true [ci x64] {1 2 3 4}"},
 		},
+		"ATenantSeesTheConfigsDefaultClass": {
+			fixture.Objects{inventory.Claims: {fixture.Claim("linux", `reason: Starting, runnerClassName: small`)}},
+			[]string{"RunnerScaleSetClaim team-a/linux ready=false [linux] class=small Starting()"},
+		},
+		"AFailedEditShowsBeforeTheClaimHasHeard": {
+			fixture.Objects{
+				inventory.Claims:     {fixture.Claim("linux", `reason: Available`)},
+				inventory.RunnerSets: {fixture.RunnerSet("linux", `rollout: {state: Failed, message: image}`)},
+			},
+			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0} RolloutFailed(image)"},
+		},
 		"ARefusedClaimHasNoRunnerSet": {
 			fixture.Objects{inventory.Claims: {`{metadata: {name: gpu, namespace: team-a}, spec: {runnerClassName: huge, labels: [cuda]},
   status: {reason: NotAllowed, message: ask}}`}},

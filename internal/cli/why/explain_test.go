@@ -21,6 +21,7 @@ const (
 	busyPod = `{metadata: {name: POD, namespace: team-a, annotations: {gha.crossplane.io/run-id: "7",
   gha.crossplane.io/repository: Acme/App, gha.crossplane.io/job-name: build}}, spec: {nodeName: n1}, status: {phase: Running}}`
 	queuedJob = `[{name: build, status: queued, labels: [Linux, x64]}]`
+	badImage  = `rollout: {state: Failed, templateHash: new, reason: ImagePullFailed, message: no such image}`
 )
 
 var pod = fixture.Base("linux") + "-abcdef0"
@@ -150,6 +151,13 @@ func TestARunWithoutAToken(t *testing.T) {
 			claim: `reason: RolloutFailed, message: generation 4`, pod: busyPod,
 			reasons: "Running RolloutFailed", says: []string{"last good template", "generation 4"},
 		},
+		"AFailedEditIsNotWhyAJobWaits": {
+			runners: waits + `pending: 3, ` + badImage,
+			pod:     `{metadata: {name: POD, namespace: team-a, labels: {gha.crossplane.io/revision: new}}, status: {phase: Pending}}`,
+			reasons: "RunnerStarting RolloutFailed", says: []string{"starting 3 runners.\n  Fix:"},
+		},
+		"AQuotaMayHideAJob": {runners: ready("WaitingForQuota", "cpu"), reasons: "NoRecord WaitingForQuota"},
+		"AGateMayHideAJob":  {runners: ready("SchedulingGated", "kueue"), reasons: "NoRecord SchedulingGated"},
 		"EvictedAndRerun": {
 			runners: lost(`cause: Evicted, message: "low on\e[2Jdisk", rerun: {state: Started, attempt: 2}`), pod: busyPod,
 			reasons: "Evicted",
@@ -188,6 +196,9 @@ func TestARunWithAToken(t *testing.T) {
 		"HostedLabel": {jobs: `[{status: queued, labels: [ubuntu-latest]}]`, reasons: "NoSetHasLabels", says: []string{"GitHub's own"}},
 		"RefusedSet":  {claim: `reason: NotAllowed`, refused: true, jobs: queuedJob, reasons: "NotAllowed"},
 		"Maximum":     {runners: `maxRunners: 2, busy: 2`, jobs: queuedJob, reasons: "Full", says: []string{"maxRunners is 2"}},
+		"ANoticeIsNotWhyAJobWaits": {
+			claim: `reason: RunnerVersionExpiring`, jobs: queuedJob, reasons: "NotOffered",
+		},
 		"PublicRepository": {
 			jobs: queuedJob, run: `{repository: {private: false}}`, group: `{name: Default, visibility: all}`,
 			reasons: "GroupExcludes", says: []string{"Default refuses public repositories"},
@@ -236,6 +247,19 @@ func TestASet(t *testing.T) {
 		"ByLabel":       {arg: "X64", claim: `reason: Available, warnings: [odd unit]`, reasons: "Available Warning"},
 		"WithNamespace": {arg: "team-a/linux", runners: lost(`cause: Crashed`), reasons: "Available Crashed", says: []string{"run 7 of acme/app"}},
 		"RefusedEdit":   {arg: "linux", claim: `reason: InvalidSpec`, reasons: "InvalidSpec", says: []string{"last spec that was accepted"}},
-		"NewerReason":   {arg: "linux", claim: `reason: Novel, message: new`, reasons: "Novel", says: []string{"Detail: new", "troubleshooting"}},
+		"FailedEdit": {
+			arg: "linux", runners: `pending: 1, ` + badImage,
+			reasons: "RolloutFailed", says: []string{"last good template.\n", "no such image", "imagePullSecrets. Or undo the edit."},
+		},
+		"HeldEdit": {
+			arg: "linux", claim: `reason: Available, warnings: ["untried: others try it"]`,
+			runners: `rollout: {state: Held, message: others try it}`, reasons: "RollingOut",
+		},
+		"ForcedEditThatFails": {
+			arg: "linux", claim: `reason: ImagePullFailed`,
+			runners: `rollout: {state: Forced, message: forbidden}, conditions: [{type: Ready, status: "False", reason: ImagePullFailed}]`,
+			reasons: "ImagePullFailed RolloutForced", says: []string{"nothing to fall back to"},
+		},
+		"NewerReason": {arg: "linux", claim: `reason: Novel, message: new`, reasons: "Novel", says: []string{"Detail: new", "troubleshooting"}},
 	})
 }

@@ -38,6 +38,7 @@ func (f facts) explainQueued(ref runRef, r *remote, job *gogithub.WorkflowJob) [
 		default:
 			admitted = append(admitted, notOffered(set, r.run))
 		}
+		admitted = append(admitted, failedEdits(set)...)
 	}
 	return append(admitted, excluded...)
 }

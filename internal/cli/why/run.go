@@ -10,7 +10,6 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/cli/inventory"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
-	"github.com/provider-gha/provider-gha/internal/kube/progress"
 )
 
 // serving returns the sets that could get the run's jobs. Run ids are unique only within one server.
@@ -64,7 +63,7 @@ func (f facts) waitingOf(set inventory.Set, ref runRef) []Finding {
 		out = append(out, handingOver(set))
 	}
 	out[0].Cause = "The run has " + output.Count(n, "job") + " waiting here. " + out[0].Cause
-	return out
+	return append(out, failedEdits(set)...)
 }
 
 func handingOver(set inventory.Set) Finding {
@@ -94,17 +93,8 @@ func (f facts) runningOf(set inventory.Set, ref runRef) (out []Finding) {
 	return out
 }
 
-// failedEdits tells whoever wonders why a job lacks their change that it ran without.
-func failedEdits(set inventory.Set) (out []Finding) {
-	for _, p := range set.Problems {
-		if p.Reason == v1alpha1.ReasonRolloutFailed || slices.Contains(progress.NeedsEdit(), p.Reason) {
-			out = append(out, problemFinding(set, p))
-		}
-	}
-	return out
-}
-
-// guess is for a run that no set knows. GitHub gives no job to a set that is full or does not listen.
+// guess is for a run that no set knows. GitHub gives no job to a set that does not listen,
+// or that has as many as it asked for.
 func (f facts) guess(ref runRef) []Finding {
 	sets := f.serving(ref)
 	first := Finding{
@@ -117,10 +107,7 @@ func (f facts) guess(ref runRef) []Finding {
 	}
 	out := []Finding{first}
 	for _, set := range sets {
-		if set.Ready && !set.Full() && !has(set, v1alpha1.ReasonRolloutFailed) {
-			continue
-		}
-		for _, finding := range f.obstacles(set) {
+		for _, finding := range filter(f.obstacles(set), func(o Finding) bool { return o.Reason != reasonRunnerStarting }) {
 			finding.Cause += " This matters if the job's runs-on is " + output.Some(set.Labels) + "."
 			out = append(out, finding)
 		}

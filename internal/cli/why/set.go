@@ -11,7 +11,6 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/cli/inventory"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
-	"github.com/provider-gha/provider-gha/internal/kube/progress"
 )
 
 // recentLosses is how many lost jobs are shown for a set.
@@ -29,12 +28,13 @@ func (f facts) setsCalled(name string) []inventory.Set {
 
 // explainSet says what keeps the set's jobs from running, and which it lost last.
 func (f facts) explainSet(set inventory.Set) []Finding {
-	out := f.obstacles(set)
+	out := append(f.obstacles(set), notices(set)...)
 	if len(out) == 0 {
 		out = append(out, Finding{Reason: reasonAvailable, Set: set.String(), Cause: "A job could run now." + tally(set)})
 	}
 	for _, warning := range set.Warnings {
-		if !slices.ContainsFunc(out, func(o Finding) bool { return o.Detail == warning }) {
+		told := func(o Finding) bool { return o.Detail != "" && strings.HasSuffix(warning, o.Detail) }
+		if !slices.ContainsFunc(out, told) {
 			out = append(out, Finding{Reason: reasonWarning, Set: set.String(), Cause: warning})
 		}
 	}
@@ -57,12 +57,24 @@ func tally(set inventory.Set) string {
 	return fmt.Sprintf(" Queued: %d, busy: %d, idle: %d.", c.Queued, c.Busy, c.Idle)
 }
 
-// obstacles returns the set's problems, and the waits that come and go too fast to get a condition.
-func (f facts) obstacles(set inventory.Set) []Finding {
-	var out []Finding
-	for _, p := range set.Problems {
+// notices returns the set's problems that delay no job.
+func notices(set inventory.Set) []Finding {
+	return problemFindings(set, func(p inventory.Problem) bool { return !set.DelaysJobs(p) })
+}
+
+// failedEdits tells whoever wonders why a job lacks their change that it ran without.
+func failedEdits(set inventory.Set) []Finding { return problemFindings(set, set.LeavesEditOut) }
+
+func problemFindings(set inventory.Set, keep func(inventory.Problem) bool) (out []Finding) {
+	for _, p := range filter(set.Problems, keep) {
 		out = append(out, problemFinding(set, p))
 	}
+	return out
+}
+
+// obstacles returns the problems that delay the set's jobs, and the waits that come and go too fast to get a condition.
+func (f facts) obstacles(set inventory.Set) []Finding {
+	out := problemFindings(set, set.DelaysJobs)
 	switch {
 	case set.Full() && *set.MaxRunners == 0:
 		out = append(out, Finding{
@@ -72,10 +84,16 @@ func (f facts) obstacles(set inventory.Set) []Finding {
 	case set.Full() && set.Counts.Queued == 0 && !has(set, v1alpha1.ReasonFull):
 		message := fmt.Sprintf("maxRunners is %d now", *set.MaxRunners)
 		out = append(out, problemFinding(set, inventory.Problem{Reason: v1alpha1.ReasonFull, Message: message}))
-	case set.Ready && set.Counts != nil && set.Counts.Starting > 0 && !slices.ContainsFunc(set.Problems, holdsUpPods):
+	case set.Ready && startingForJobs(set) && !slices.ContainsFunc(set.Problems, holdsUpPods):
 		out = append(out, f.starting(set))
 	}
 	return out
+}
+
+// startingForJobs reports whether runners are starting, other than the one that tries an edit.
+func startingForJobs(set inventory.Set) bool {
+	onTrial := set.Rollout != nil && !set.Rollout.State.Ended()
+	return set.Counts != nil && set.Counts.Starting > 0 && (!onTrial || set.Counts.Queued > 0)
 }
 
 func has(set inventory.Set, reason xpv2.ConditionReason) bool {
@@ -86,17 +104,12 @@ func has(set inventory.Set, reason xpv2.ConditionReason) bool {
 func holdsUpPods(p inventory.Problem) bool {
 	return slices.Contains([]xpv2.ConditionReason{
 		v1alpha1.ReasonWaitingForQuota, v1alpha1.ReasonSchedulingGated, v1alpha1.ReasonUnschedulable,
-		v1alpha1.ReasonRolloutFailed,
 	}, p.Reason)
 }
 
 func problemFinding(set inventory.Set, p inventory.Problem) Finding {
-	advice := inventory.Advise(p.Reason)
-	f := Finding{Reason: string(p.Reason), Set: set.String(), Cause: advice.Cause, Detail: p.Message, Fix: advice.Fix}
-	if set.Ready && slices.Contains(progress.NeedsEdit(), p.Reason) {
-		f.Cause += " Jobs run on the last spec that was accepted."
-	}
-	return f
+	advice := set.AdviceFor(p)
+	return Finding{Reason: string(p.Reason), Set: set.String(), Cause: advice.Cause, Detail: p.Message, Fix: advice.Fix}
 }
 
 // starting describes the runners that have yet to start, by the oldest of their pods.
@@ -105,7 +118,9 @@ func (f facts) starting(set inventory.Set) Finding {
 		Reason: reasonRunnerStarting, Set: set.String(), Fix: "Wait. minRunners keeps runners ready ahead of jobs.",
 		Cause: "The set is starting " + output.Count(set.Counts.Starting, "runner") + ".",
 	}
-	pending := filter(f.podsOf(set), func(p *corev1.Pod) bool { return p.Status.Phase == corev1.PodPending })
+	pending := filter(f.podsOf(set), func(p *corev1.Pod) bool {
+		return p.Status.Phase == corev1.PodPending && !triesEdit(set, p)
+	})
 	if len(pending) == 0 {
 		return out
 	}
@@ -119,6 +134,12 @@ func (f facts) starting(set inventory.Set) Finding {
 		out.Fix = "If this lasts, correct what the pod's event names."
 	}
 	return out
+}
+
+// triesEdit reports whether the pod has a template that is on trial. No job waits for such a pod.
+func triesEdit(set inventory.Set, pod *corev1.Pod) bool {
+	trial := set.Rollout
+	return trial != nil && !trial.State.Ended() && pod.Labels[v1alpha1.LabelRevision] == trial.TemplateHash
 }
 
 // podsOf returns the set's runner pods, without its job pods.
