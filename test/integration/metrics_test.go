@@ -41,6 +41,8 @@ func startMeteredSet(t *testing.T, mode v1alpha1.ListenerMode, edit func(*v1alph
 	m := meteredSet{Test: h, set: h.ScaleSet("linux")}
 	m.set.Spec.ForProvider.Listener.Mode = mode
 	edit(&m.set.Spec.ForProvider)
+	// The provider keeps its first answer for hours, so the date must be there before any runner.
+	m.GitHub.DeprecateVersion(githubsim.RunnerVersion, time.Now().AddDate(0, 0, 60))
 	h.Create(m.set)
 	h.WaitReady(m.set)
 	if mode == v1alpha1.ListenerDedicated {
@@ -109,7 +111,6 @@ func TestMetrics(t *testing.T) {
 				p.Template = rawJSON(`{"spec": {"containers": [{"name": "runner",
 					"resources": {"requests": {"cpu": "500m", "memory": "1Gi"}, "limits": {"nvidia.com/gpu": "2"}}}]}}`)
 			})
-			m.GitHub.DeprecateVersion(githubsim.RunnerVersion, time.Now().AddDate(0, 0, 60))
 			job := githubsim.JobSpec{Scope: m.Scope, Labels: []string{"linux"}, Repository: m.Scope + "/web", Event: "push", Duration: time.Second}
 			done := m.GitHub.QueueN(3, job)
 			m.WaitJobs(githubsim.JobFinished, done...)
