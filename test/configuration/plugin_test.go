@@ -41,7 +41,7 @@ func (p plugin) allow(name string, rules ...rbacv1.PolicyRule) {
 	})
 }
 
-func reading(group string, resources ...string) rbacv1.PolicyRule {
+func mayRead(group string, resources ...string) rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: resources, Verbs: []string{"get", "list", "watch"}}
 }
 
@@ -100,8 +100,8 @@ func pluginServesATenant(u team) {
 	kubeconfig, err := u.WriteKubeconfig(u.Config, u.namespace)
 	u.Must(err)
 	p := plugin{u, kubeconfig}
-	p.allow("runners", reading("platform.gha.crossplane.io", "runnerscalesets", "runnerscalesetclaims"),
-		reading("gha.m.crossplane.io", "scalesets", "listeners", "runnersets"))
+	p.allow("runners", mayRead("platform.gha.crossplane.io", "runnerscalesets", "runnerscalesetclaims"),
+		mayRead("gha.m.crossplane.io", "scalesets", "listeners", "runnersets"))
 	u.Must(p.waitSaying(status.Command, []string{asTenant}, "No sets found in namespace "+u.namespace))
 	watched := p.watch()
 
@@ -116,7 +116,7 @@ func pluginServesATenant(u team) {
 	u.Must(p.waitSaying(why.Command, []string{asTenant, "linux"}, "wait for a node", "runners' pods: you may not list them"))
 
 	u.t.Log("With the right to read pods, a run's URL leads to its pod.")
-	p.allow("pods", reading("", "pods"))
+	p.allow("pods", mayRead("", "pods"))
 	u.Node.SetScript(u.namespace, nil)
 	pods, err := u.RunnerPods(u.t.Context())
 	u.Must(err)
