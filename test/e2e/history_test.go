@@ -180,7 +180,7 @@ func (w *world) waitCompositesAtRest() {
 // noHarmDone holds after every step.
 func (w *world) noHarmDone() {
 	w.Helper()
-	if jobs := w.github.Ledger().Jobs; jobs.Killed > 0 || jobs.Cancelled != w.cancelled {
+	if jobs := w.github.Ledger().Jobs; jobs.Killed != w.killed || jobs.Cancelled != w.cancelled {
 		w.Errorf("jobs were killed or cancelled: %+v", jobs)
 	}
 	w.seen.locked(func() {

@@ -57,6 +57,8 @@ type site struct {
 	private bool
 	// released says that the old version is the last release. Otherwise both versions are the working tree.
 	released bool
+	// evicts says that the kubelet evicts a pod whose volume outgrows its limit.
+	evicts bool
 }
 
 // A world is all that runs in the sandbox. Its methods end the current step when they fail.
@@ -71,8 +73,8 @@ type world struct {
 	github *githubsim.Server
 	seen   *history
 
-	// cancelled counts the jobs that the test has cancelled itself.
-	cancelled int
+	// cancelled and killed count the jobs that the test has ended so itself.
+	cancelled, killed int
 
 	// exampleJob runs in a team of examples/platform, from one step to a later one.
 	exampleJob githubsim.JobID
@@ -241,6 +243,7 @@ func (w *world) testdata(name string) string {
 	w.Helper()
 	return strings.NewReplacer(
 		"${WORK}", work(), "${NODE}", nodeIP, "${REGISTRY}", registryHost, "${GITHUB_URL}", w.github.ConfigURL(scope),
+		"${EVICTS}", fmt.Sprint(w.evicts),
 	).Replace(w.read("test/e2e/testdata/" + name))
 }
 

@@ -34,6 +34,7 @@ const (
 	firstImage       = runnerRepository + ":latest"
 	secondImage      = runnerRepository + ":second"
 	thirdImage       = runnerRepository + ":third"
+	crashingImage    = runnerRepository + ":crashing"
 )
 
 func (w *world) startRegistry() {
@@ -75,6 +76,10 @@ func (w *world) pushImages() {
 		runner.Labels = map[string]string{"name": image}
 		images[strings.TrimPrefix(image, "ghcr.io/")] = runner
 	}
+
+	crashing := program("/home/runner/run.sh", "test/e2e/testdata/crash.sh")
+	crashing.Programs, crashing.Files["/bin/sh"] = []string{"/bin/sh"}, runner.Files["/bin/sh"]
+	images[strings.TrimPrefix(crashingImage, "ghcr.io/")] = crashing
 
 	crossplane := program("/usr/local/bin/crossplane", w.tool("crossplane-core"))
 	for _, dir := range []string{"crds", "webhookconfigurations"} {

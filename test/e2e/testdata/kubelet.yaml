@@ -21,6 +21,6 @@ enforceNodeAllocatable: []
 oomScoreAdj: 0
 failSwapOn: false
 makeIPTablesUtilChains: false
-localStorageCapacityIsolation: false
+localStorageCapacityIsolation: ${EVICTS}
 imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: "0%"}
