@@ -41,7 +41,8 @@ func (d *demo) play(ctx context.Context, keep bool) error {
 		last = d.stay
 	}
 	for _, step := range []func(context.Context) error{
-		d.useRealRunners, d.connect, d.apply, d.startJobs, d.showTrees, d.finishJobs, d.showOutput, d.showDetails, last,
+		d.useRealRunners, d.connect, d.apply, d.startJobs, d.showTrees, d.finishJobs, d.showOutput, d.showDetails,
+		d.editBadly, d.runDespiteEdit, last,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/node"
@@ -24,9 +26,15 @@ func (d *demo) gate() string { return filepath.Join(d.Dir, "gate") }
 // useRealRunners has the node start github-act-runner for each runner pod.
 func (d *demo) useRealRunners(ctx context.Context) error {
 	path, err := cluster.Tool(ctx, "github-act-runner")
-	d.Script(node.Runners(node.Behaviour{Program: &cluster.Command{
+	run := node.Runners(node.Behaviour{Program: &cluster.Command{
 		Path: path, Args: []string{"run", "--terminal=false"}, Env: []string{"DEMO_GATE=" + d.gate()},
-	}}))
+	}})
+	d.Script(func(pod *corev1.Pod) node.Behaviour {
+		if imageOf(pod) == misspeltImage {
+			return node.Behaviour{Waiting: node.ImagePullBackOff}
+		}
+		return run(pod)
+	})
 	return err
 }
 
