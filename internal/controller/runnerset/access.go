@@ -17,7 +17,9 @@ type access struct {
 	scope  github.Scope
 	// maxRunners is the config's limit, or nil.
 	maxRunners *int32
-	err        error
+	// lastGoodForbidden is true if the config's limits no longer allow the set's last good template.
+	lastGoodForbidden bool
+	err               error
 	// rest is for the calls that no runner waits for. allowsReruns is the config's consent.
 	rest         restAPI
 	allowsReruns bool
@@ -62,7 +64,7 @@ func connectThrough(connector credential.Connector) connectFunc {
 		}}
 		return access{
 			github: tenant, scope: lent.Settings.Scope, maxRunners: lent.Config.Limits.MaxRunners, err: err,
-			rest: lent.Client, allowsReruns: lent.Config.Spec.AllowReruns,
+			rest: lent.Client, allowsReruns: lent.Config.Spec.AllowReruns, lastGoodForbidden: lent.LastGoodForbidden,
 		}
 	}
 }

@@ -46,12 +46,20 @@ type Writer interface {
 // A Spec is a RunnerSet's spec that its ScaleSet wrote.
 type Spec struct {
 	v1alpha1.RunnerSetSpec
-	// Pods is the decoded template.
-	Pods *podspec.Template
+	// Pods is the decoded template. LastGood is the one before it, while Pods is on trial.
+	Pods, LastGood *podspec.Template
 
 	// These name the version of the RunnerSet that it came from.
 	uid        types.UID
 	generation int64
+}
+
+// templateOf returns the template from which a task makes its pod.
+func (s *Spec) templateOf(t fleet.Task) *podspec.Template {
+	if s.LastGood != nil && s.LastGood.Hash == t.TemplateHash {
+		return s.LastGood
+	}
+	return s.Pods
 }
 
 // An Executor makes the calls of a fleet's tasks. Each reconcile makes a new one, which is never changed,

@@ -56,7 +56,7 @@ func isBookkeeping(key string) bool {
 // go while the account that its replacement needs is missing.
 func (c *reconcileState) refreshIdentity(ctx context.Context) {
 	id := &c.set.identity
-	key := client.ObjectKey{Namespace: c.rs.Namespace, Name: c.set.spec.Pods.ServiceAccount()}
+	key := client.ObjectKey{Namespace: c.rs.Namespace, Name: c.rollout.serving.ServiceAccount()}
 	if id.account != key.Name {
 		*id = identity{account: key.Name}
 	}

@@ -120,7 +120,7 @@ func (c *reconcileState) watchVersion(access access) {
 		return
 	}
 	watcher := &s.jobs.version
-	c.jobs.version = watcher.Version(s.spec.Pods.RunnerImage(), c.rs.Status.RunnerVersion, c.now)
+	c.jobs.version = watcher.Version(c.rollout.serving.RunnerImage(), c.rs.Status.RunnerVersion, c.now)
 	s.jobs.counters.SetVersion(c.jobs.version)
 	c.wakeAt(watcher.Next(c.now))
 	if access.rest == nil || access.err != nil {
@@ -128,7 +128,7 @@ func (c *reconcileState) watchVersion(access access) {
 	}
 	connected := func() (runner string) {
 		// After a panic the next reconcile starts afresh.
-		_ = s.withLock(func() { runner = s.jobs.ledger.ConnectedRunner(s.spec.Pods.Hash, c.now) })
+		_ = s.withLock(func() { runner = s.jobs.ledger.ConnectedRunner(c.rollout.serving.Hash, c.now) })
 		return runner
 	}
 	ask := watcher.Question(access.rest, connected, c.now)

@@ -25,7 +25,7 @@ import (
 // start registers a runner, and creates its Secret and then its pod. It skips what an earlier attempt has done.
 func (x *Executor) start(ctx context.Context, t fleet.Task, o *fleet.Outcome) (err error) {
 	if o.Registration.JITConfig == "" {
-		o.Registration, err = x.GitHub.Register(ctx, t.Set, t.Name, x.Spec.Pods.WorkFolder())
+		o.Registration, err = x.GitHub.Register(ctx, t.Set, t.Name, x.Spec.templateOf(t).WorkFolder())
 		if err != nil {
 			return err
 		}
@@ -86,12 +86,12 @@ func (x *Executor) meta(t fleet.Task, extra v1alpha1.Metadata) metav1.ObjectMeta
 func (x *Executor) pod(t fleet.Task) client.Object {
 	m := x.meta(t, v1alpha1.Metadata{})
 	m.OwnerReferences = x.owners(t.Anchor)
-	m.Labels[v1alpha1.LabelRevision] = x.Spec.Pods.Hash
+	m.Labels[v1alpha1.LabelRevision] = x.Spec.templateOf(t).Hash
 	m.Annotations[v1alpha1.AnnotationScaleSetID] = strconv.FormatInt(t.Set, 10)
 	if t.Identity != "" {
 		m.Annotations[v1alpha1.AnnotationIdentity] = t.Identity
 	}
-	return x.Spec.Pods.Pod(m)
+	return x.Spec.templateOf(t).Pod(m)
 }
 
 // create creates o, or finds that an earlier attempt did.

@@ -44,6 +44,9 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if err != nil {
 		return err
 	}
+	if c.set.spec != nil {
+		c.rollout = chooseTemplates(c.set.spec, c.set.status.stored(c.rs), access.lastGoodForbidden)
+	}
 	in, halt := c.fleetInput(access, listener)
 	if !in.Hold && m == serveJobs {
 		c.refreshIdentity(ctx)
@@ -79,7 +82,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if halt == nil {
 		c.logPanic(c.set, c.startRerun(access))
 	}
-	if halt != nil || !plan.Empty || plan.Blocked != nil {
+	if halt != nil || !plan.Empty || plan.Blocked != nil || plan.Replaceable > 0 {
 		c.wakeAt(c.now.Add(backoff.Jitter(c.Timing.Resync / 2))) // Nothing announces a new credential.
 	}
 	return c.reportPlan(ctx, in, plan, halt)
@@ -106,7 +109,10 @@ func (c *reconcileState) fleetInput(access access, listener *v1alpha1.Listener) 
 	}
 	in.Hold = halt != nil
 	if s := c.set.spec; s != nil {
-		in.ScaleSetID, in.TemplateHash = s.ScaleSetID, s.Pods.Hash
+		in.ScaleSetID, in.TemplateHash = s.ScaleSetID, c.rollout.serving.Hash
+		if c.rollout.candidate != nil {
+			in.Candidate, in.CandidateHeld = c.rollout.candidate.Hash, s.Rollout.Held
+		}
 		in.StartupTimeout, in.MaxIdleAge = s.StartupTimeout.Or(defaultStartupTimeout), s.MaxIdleAge.Or(0)
 		in.Bounds = scaling.At(scaling.Capped(s.Scaling, access.maxRunners), c.now)
 		c.wakeAt(scaling.NextChange(s.Scaling, c.now))

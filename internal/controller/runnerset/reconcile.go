@@ -38,6 +38,8 @@ type reconcileState struct {
 	// drained are the retiring scale sets that can be deleted.
 	drained []int64
 	jobs    jobStatus
+	// rollout is empty while the set has no spec.
+	rollout rollout
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
@@ -207,11 +209,16 @@ func (c *reconcileState) loadSpec() error {
 	if !c.trustsRunnerSet(c.owner, c.rs) {
 		return nil
 	}
-	pods, err := podspec.ReadTemplate(c.rs.Spec.Template)
+	spec := &Spec{RunnerSetSpec: c.rs.Spec, uid: c.rs.UID, generation: c.rs.Generation}
+	var err error
+	spec.Pods, err = podspec.ReadTemplate(spec.Template)
+	if err == nil && spec.Rollout != nil {
+		spec.LastGood, err = podspec.ReadTemplate(spec.Rollout.LastGoodTemplate)
+	}
 	if err != nil {
 		return err
 	}
-	c.set.spec = &Spec{RunnerSetSpec: c.rs.Spec, Pods: pods, uid: c.rs.UID, generation: c.rs.Generation}
+	c.set.spec = spec
 	return nil
 }
 

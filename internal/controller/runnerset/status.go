@@ -66,7 +66,7 @@ func readyCondition(in fleet.Input, plan fleet.Plan, halt error) xpv2.Condition 
 	case plan.Full:
 		ready.Reason = v1alpha1.ReasonFull
 		ready.Message = fmt.Sprintf("the set is full, so further jobs wait for one to end: maxRunners is %d now", in.Bounds.Max)
-	case plan.Replaceable > 0:
+	case plan.Replaceable > 0 && plan.Counts.Outdated > 0:
 		ready.Message = "outdated runners stay in service until GitHub's registration budget has room for their successors"
 	}
 	return ready
@@ -103,6 +103,7 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	if s := c.set.spec; s != nil && s.uid == c.rs.UID {
 		want.ObservedGeneration = s.generation
 	}
+	want.Rollout = c.rollout.status(plan.Rollout, stored.Rollout)
 	setProgress(want, stored, plan.Unproven)
 	c.setJobNews(want)
 	urgent := plan.NeedsNames || !equality.Semantic.DeepEqual(want, stored)
@@ -128,6 +129,7 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 			return errors.Wrap(client.IgnoreNotFound(err), "cannot write the status")
 		}
 		w.written, w.uid, w.version = want, c.rs.UID, version
+		c.announceRollout(stored.Rollout, want.Rollout)
 		if halt == nil {
 			c.warn(stored, plan)
 		}

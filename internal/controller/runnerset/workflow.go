@@ -56,7 +56,9 @@ func watchWorkflows(ctx context.Context, mgr ctrl.Manager) (cache.Cache, error) 
 
 // usesHooks reports whether the set's runners have the container hooks, by a container mode or by hand.
 func usesHooks(rs *v1alpha1.RunnerSet) bool {
-	return bytes.Contains(rs.Spec.Template.Raw, []byte(`"ACTIONS_RUNNER_CONTAINER_HOOKS"`))
+	variable := []byte(`"ACTIONS_RUNNER_CONTAINER_HOOKS"`)
+	inLastGood := rs.Spec.Rollout != nil && bytes.Contains(rs.Spec.Rollout.LastGoodTemplate.Raw, variable)
+	return inLastGood || bytes.Contains(rs.Spec.Template.Raw, variable)
 }
 
 // deleteStepJobs deletes the batch Jobs in which the hooks run container steps. Their pods follow them.

@@ -3,6 +3,9 @@ package fleet
 import (
 	"cmp"
 	"time"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
 )
 
 // A set that has nothing to start finds out by dry runs whether the API server would accept a runner.
@@ -25,6 +28,9 @@ type admission struct {
 func (f *Fleet) policyChanged(now time.Time) {
 	f.admission.policyDueAt = cmp.Or(f.admission.policyDueAt, now.Add(f.timing.Grace/5))
 	f.roomMayAppear(now)
+	if fault.Is(f.trial.failure, v1alpha1.ReasonPodRefused) {
+		f.retryTrialSoon(now)
+	}
 }
 
 // dryRunDue reports whether a job could need a pod that the API server may not accept.
@@ -41,15 +47,20 @@ func (p *planner) dryRunDue() bool {
 	return p.reached(due)
 }
 
-// dryRunTask returns the dry run. It borrows the next name, without using it up.
+// dryRunTask returns the dry run of the present template.
 func (f *Fleet) dryRunTask(now time.Time) Task {
 	f.allowance.dryRun = false
-	f.launching++
 	if !now.Before(f.admission.policyDueAt) {
 		f.admission.policyDueAt = time.Time{}
 	}
+	return f.dryRunOf(f.in.TemplateHash, f.in.Identity)
+}
+
+// dryRunOf borrows the next name, without using it up.
+func (f *Fleet) dryRunOf(templateHash, identity string) Task {
+	f.launching++
 	name := f.base.Runner(f.names.series, f.names.next)
-	return Task{Action: DryRun, Name: name, Set: f.in.ScaleSetID, Identity: f.in.Identity, templateHash: f.in.TemplateHash}
+	return Task{Action: DryRun, Name: name, Set: f.in.ScaleSetID, Identity: identity, TemplateHash: templateHash}
 }
 
 // dryRunDone takes the outcome of a DryRun.

@@ -72,7 +72,10 @@ func (b *stageBackoff) errAfter(n int) error {
 
 // bootFailed notes that r will never take a job, which slows down launches from the present template.
 func (f *Fleet) bootFailed(r *runner, why *fault.Error, now time.Time) {
-	if f.current(r) {
+	switch {
+	case f.isCanary(r):
+		f.trialFailed(why, now)
+	case f.current(r):
 		f.recordBootFailure(r.name, r.born, why, now)
 	}
 }

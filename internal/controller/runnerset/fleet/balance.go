@@ -30,7 +30,7 @@ func (p *planner) balance() (target, shortfall int) {
 		return 0, 0
 	}
 	room, stuck := p.room()
-	bounds := p.in.Bounds
+	bounds, room := p.makeRoomForCanary(room)
 	for _, set := range p.in.Retiring {
 		wanted, lacking := p.balanceSet(set, p.supplyOf(set), scaling.Bounds{Max: bounds.Max})
 		n := max(min(lacking, room, maxReservation), 0)
@@ -80,7 +80,7 @@ func (p *planner) room() (free, stuck int) {
 func (p *planner) supplyOf(set int64) (s supply) {
 	for _, r := range p.runners {
 		switch {
-		case r.set != set:
+		case r.set != set, p.isCanary(r) && !r.job.taken:
 		case r.available(p.now):
 			s.available++
 			if r.state != v1alpha1.RunnerRetiring {
@@ -94,7 +94,7 @@ func (p *planner) supplyOf(set int64) (s supply) {
 		}
 	}
 	for _, e := range p.exits {
-		s.exited += oneIf(e.set == set)
+		s.exited += oneIf(e.set == set && (e.explained || !p.isCandidate(e.templateHash)))
 	}
 	return s
 }

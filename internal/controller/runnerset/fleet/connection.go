@@ -67,7 +67,7 @@ func (p *planner) checkConnectionsIn(set int64) {
 	}
 	var idle []*runner
 	for _, r := range p.runners {
-		if r.set == set && r.state == v1alpha1.RunnerIdle && r.available(p.now) {
+		if r.set == set && r.state == v1alpha1.RunnerIdle && r.available(p.now) && !p.isCanary(r) {
 			idle = append(idle, r)
 		}
 	}
@@ -168,7 +168,7 @@ func (f *Fleet) retireUnconnected(r *runner, proven bool, now time.Time) {
 		// It did connect once, so the template is not at fault.
 		f.retire(r, v1alpha1.RetireDisconnected)
 	case proven:
-		f.bootFailed(r, f.neverConnectedError(), now)
+		f.bootFailed(r, neverConnectedError(f.in.StartupTimeout), now)
 		f.retire(r, v1alpha1.RetireNeverConnected)
 	default:
 		// One replacement may help and costs little. More would go on for ever if the status is always wrong.
@@ -180,9 +180,9 @@ func (f *Fleet) retireUnconnected(r *runner, proven bool, now time.Time) {
 	}
 }
 
-func (f *Fleet) neverConnectedError() *fault.Error {
+func neverConnectedError(timeout time.Duration) *fault.Error {
 	return fault.New(v1alpha1.ReasonRunnerNeverConnected, "a runner did not connect to GitHub within %s: "+
-		"see its log, and check the network policy, proxy and CA", f.in.StartupTimeout)
+		"see its log, and check the network policy, proxy and CA", timeout)
 }
 
 // offlineWarning returns the fault of runners that only GitHub's untested status speaks against, or nil.

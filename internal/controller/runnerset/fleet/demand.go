@@ -74,16 +74,22 @@ func (f *Fleet) waiting() error {
 func (p *planner) watchDemand() {
 	grace := p.timing.Grace
 	// Assigned jobs stay level while one runner gives way to the next, which busy runners do not.
-	assigned := 0
-	for _, set := range append([]int64{p.in.ScaleSetID}, p.in.Retiring...) {
-		if stats := p.countsOf(set); stats != nil {
-			assigned += int(stats.AssignedJobs)
-		}
-	}
+	assigned, _ := p.jobCounts()
 	p.follow(&p.full, p.in.Bounds.Max > 0 && assigned >= p.in.Bounds.Max, grace, 2*grace)
 
 	undelivered := p.in.Listening && p.unserved > 0 && slices.ContainsFunc(p.runners, p.awaitsJob)
 	p.follow(&p.undelivered, undelivered, undeliveredGraces*grace, grace)
+}
+
+// jobCounts sums GitHub's counts over the scale sets that are served.
+func (f *Fleet) jobCounts() (assigned, running int) {
+	for _, set := range append([]int64{f.in.ScaleSetID}, f.in.Retiring...) {
+		if stats := f.countsOf(set); stats != nil {
+			assigned += int(stats.AssignedJobs)
+			running += int(stats.RunningJobs)
+		}
+	}
+	return assigned, running
 }
 
 // awaitsJob reports whether GitHub could give r a job of the present scale set at once.
@@ -94,6 +100,7 @@ func (p *planner) awaitsJob(r *runner) bool {
 // jobDelivered notes that a runner has got a job. In a busy set some job is always on its way to some idle runner,
 // so only a wait without any delivery starts a warning.
 func (f *Fleet) jobDelivered() {
+	f.trial.holdsUpSince = time.Time{}
 	if !f.undelivered.on {
 		f.undelivered.differsSince = time.Time{}
 	}

@@ -12,6 +12,8 @@
 //	job.go         it takes a job and finishes it
 //	mark.go        its pod is marked as busy
 //	liveness.go    it must go for a reason of its own, such as its exit or a deadline
+//	rollout.go     it is started to try a new template
+//	canary.go      it shows whether that template works
 //	outdated.go    it must go because there is a new template
 //	balance.go     it must go because the set has too many
 //	audit.go       it must go because GitHub has forgotten it
@@ -76,6 +78,7 @@ type Fleet struct {
 	// usesGates is true once a pod has had a scheduling gate.
 	usesGates bool
 	quota     quotaEvidence
+	trial     trial
 
 	audit       auditSchedule
 	connections connectionCheck

@@ -49,7 +49,7 @@ func (p *planner) watchGates(shortfall int) int {
 	var oldest *runner
 	queued := 0
 	for _, r := range p.runners {
-		if !r.available(p.now) {
+		if !r.available(p.now) || p.isCanary(r) {
 			continue
 		}
 		queued += oneIf(r.status.gated() || !r.pod.seen)
@@ -59,14 +59,7 @@ func (p *planner) watchGates(shortfall int) int {
 	}
 	var why error
 	if oldest != nil {
-		// Kueue gates every pod for a moment, also when it has room.
-		lasted := oldest.born.Add(p.timing.Grace / 2)
-		p.wakeAt(lasted)
-		if p.reached(lasted) {
-			why = fault.New(v1alpha1.ReasonSchedulingGated,
-				"runners wait for the scheduling gate %s to be lifted, and keep their place in its queue",
-				oldest.status.gates)
-		}
+		why = p.gateHolding(oldest)
 	}
 	p.followWait(&p.gateWait, why, 0)
 
@@ -74,4 +67,16 @@ func (p *planner) watchGates(shortfall int) int {
 		return shortfall
 	}
 	return min(shortfall, max(maxGated-queued, 0))
+}
+
+// gateHolding names the gate of r once it has held r for a while. Kueue gates every pod for a moment,
+// also when it has room.
+func (p *planner) gateHolding(r *runner) error {
+	lasted := r.born.Add(p.timing.Grace / 2)
+	p.wakeAt(lasted)
+	if !p.reached(lasted) {
+		return nil
+	}
+	return fault.New(v1alpha1.ReasonSchedulingGated,
+		"runners wait for the scheduling gate %s to be lifted, and keep their place in its queue", r.status.gates)
 }

@@ -69,6 +69,7 @@ func (f *Fleet) hearJobs(events []v1alpha1.JobEvent, now time.Time) {
 		if e := f.exits[event.Runner]; e != nil {
 			e.explained = true
 			f.booting.succeed(e.born)
+			f.trial.passed = f.trial.passed || f.isCandidate(e.templateHash)
 		}
 		if event.Completed {
 			delete(f.unreported, event.Runner)

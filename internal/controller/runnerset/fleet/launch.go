@@ -28,7 +28,12 @@ type launchAllowance struct {
 	retiringSets []int64
 	// dryRun is true if a dry run of a pod is wanted.
 	dryRun bool
+	// canary and canaryDryRun are true if a runner of the candidate template may start, or a dry run of one.
+	canary, canaryDryRun bool
 }
+
+// launches returns how many names the allowance can use up.
+func (a launchAllowance) launches() int { return a.runners + oneIf(a.canary) }
 
 // allowLaunches lets as many of the missing runners start as the back-offs permit.
 func (p *planner) allowLaunches(shortfall int) {
@@ -83,14 +88,12 @@ func (f *Fleet) probing() bool {
 
 // launch makes a new runner, and returns its first task.
 func (f *Fleet) launch(now time.Time) Task {
-	number := f.names.next
-	f.names.next++
 	f.allowance.runners--
-	r := f.add(&runner{name: f.base.Runner(f.names.series, number), number: number, born: now, set: f.in.ScaleSetID})
+	set := f.in.ScaleSetID
 	if sets := f.allowance.retiringSets; len(sets) > 0 {
-		r.set, f.allowance.retiringSets = sets[0], sets[1:]
+		set, f.allowance.retiringSets = sets[0], sets[1:]
 	}
-	f.transition(r, v1alpha1.RunnerLaunching, "")
+	r := f.newRunner(set, now)
 
 	if f.booting.failures >= probeAfter {
 		// A pod can take long to fail. The next probe must wait as if this one had failed already.
@@ -98,12 +101,21 @@ func (f *Fleet) launch(now time.Time) Task {
 		attempts := max(f.booting.failures+1, probeAfter+f.booting.probes)
 		f.booting.until = now.Add(f.delay(retryPolicy, attempts))
 	}
-	return f.startTask(r, now)
+	return f.startTask(r, f.in.TemplateHash, f.in.Identity, now)
 }
 
-func (f *Fleet) startTask(r *runner, now time.Time) Task {
+// newRunner adds a runner under the next name.
+func (f *Fleet) newRunner(set int64, now time.Time) *runner {
+	number := f.names.next
+	f.names.next++
+	r := f.add(&runner{name: f.base.Runner(f.names.series, number), number: number, born: now, set: set})
+	f.transition(r, v1alpha1.RunnerLaunching, "")
+	return r
+}
+
+func (f *Fleet) startTask(r *runner, templateHash, identity string, now time.Time) Task {
 	f.launching++
-	r.templateHash, r.identity = f.in.TemplateHash, f.in.Identity
+	r.templateHash, r.identity = templateHash, identity
 	return f.task(Start, r, now)
 }
 
@@ -128,6 +140,8 @@ func (f *Fleet) startDone(r *runner, t Task, o Outcome, now time.Time) {
 		f.advance(r)
 	case errors.Is(o.Err, ErrNameTaken):
 		f.retire(r, v1alpha1.RetireNameTaken)
+	case f.isCanary(r):
+		f.retire(r, v1alpha1.RetirePodNotCreated) // Its retries would compete with those of runners that jobs need.
 	}
 	f.createDone(t, o.Err, now)
 }
@@ -149,16 +163,18 @@ func (f *Fleet) registrationFailed(r *runner, err error, now time.Time) {
 // createDone takes the API server's answer to the creation of a pod, or to a dry run of it.
 func (f *Fleet) createDone(t Task, err error, now time.Time) {
 	switch {
-	case t.templateHash != f.in.TemplateHash:
+	case f.isCandidate(t.TemplateHash):
+		f.canaryCreateDone(t, err, now)
+	case t.TemplateHash != f.in.TemplateHash:
 		// The answer is about a template that has been replaced since.
 	case err == nil:
 		f.creating = stageBackoff{}
-		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(f.jitter(recheckInterval))
+		f.admission.hash, f.admission.recheckAt = t.TemplateHash, now.Add(f.jitter(recheckInterval))
 		f.quotaAccepted()
 	case fault.Is(err, v1alpha1.ReasonWaitingForQuota):
 		// The pod is acceptable. Nothing announces the room that others free, so an idle set asks again soon.
 		f.creating = stageBackoff{}
-		f.admission.hash, f.admission.recheckAt = t.templateHash, now.Add(2*f.timing.Resync)
+		f.admission.hash, f.admission.recheckAt = t.TemplateHash, now.Add(2*f.timing.Resync)
 		f.quotaRefused(t, err, now)
 		f.allowance.runners, f.queues[LaneStart] = 0, nil
 	default:

@@ -42,7 +42,7 @@ func (p *planner) checkLiveness(r *runner) {
 		return
 	}
 	if e.reason == v1alpha1.RetireStartupTimeout {
-		p.bootFailed(r, cmp.Or(r.status.startError, p.startupTimeoutError()), p.now)
+		p.bootFailed(r, cmp.Or(r.status.startError, startupTimeoutError(p.in.StartupTimeout)), p.now)
 	}
 	if r.job.open() && r.state != v1alpha1.RunnerLaunching {
 		p.expectReport(r, p.now)
@@ -162,15 +162,16 @@ func (r *runner) endReason() v1alpha1.RetireReason {
 	return v1alpha1.RetireFailed
 }
 
-func (f *Fleet) startupTimeoutError() *fault.Error {
+func startupTimeoutError(timeout time.Duration) *fault.Error {
 	return fault.New(v1alpha1.ReasonStartupTimeout, "a runner's pod did not start within %s: "+
-		"see its events for a volume or sidecar that hangs, or raise startupTimeout", f.in.StartupTimeout)
+		"see its events for a volume or sidecar that hangs, or raise startupTimeout", timeout)
 }
 
 // A cleanExit is a runner that exited with code 0 before any message said that its job had ended.
 type cleanExit struct {
-	at, born time.Time
-	set      int64
+	at, born     time.Time
+	set          int64
+	templateHash string
 	// explained is true if the runner had a job, or if nobody was listening who could have said so.
 	explained bool
 	// registered is true if GitHub still knew the runner afterwards. It forgets one that has run a job.
@@ -183,8 +184,8 @@ func (f *Fleet) containerEnded(r *runner, now time.Time) {
 	case r.job.reportedDone || r.state == v1alpha1.RunnerRetiring || r.pod.deleted:
 		// The end was expected.
 	case r.status.startError == nil:
-		explained := r.job.taken || !f.in.Listening || !f.current(r)
-		f.exits[r.name] = &cleanExit{at: now, born: r.born, set: r.set, explained: explained}
+		explained := r.job.taken || !f.in.Listening || !f.current(r) && !f.isCanary(r)
+		f.exits[r.name] = &cleanExit{at: now, born: r.born, set: r.set, templateHash: r.templateHash, explained: explained}
 	case !r.job.taken:
 		f.bootFailed(r, r.status.startError, now)
 	}
@@ -212,7 +213,12 @@ func (p *planner) expireExits() {
 	}
 	slices.Sort(failed)
 	for _, name := range failed {
-		p.recordBootFailure(name, p.exits[name].born, errExitedWithoutJob, p.now)
+		switch e := p.exits[name]; {
+		case p.isCandidate(e.templateHash):
+			p.trialFailed(errExitedWithoutJob, p.now)
+		case e.templateHash == p.in.TemplateHash:
+			p.recordBootFailure(name, e.born, errExitedWithoutJob, p.now)
+		}
 		delete(p.exits, name)
 	}
 }

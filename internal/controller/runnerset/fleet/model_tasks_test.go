@@ -81,13 +81,18 @@ func (r *running) executor() *runnerset.Executor {
 	if err != nil {
 		r.t.Fatal(err)
 	}
+	spec := &runnerset.Spec{Pods: pods}
 	pods.Hash = r.input.TemplateHash
+	if r.input.Candidate != "" {
+		spec.LastGood = new(*pods)
+		pods.Hash = r.input.Candidate
+	}
 	rs := &v1alpha1.RunnerSet{ObjectMeta: metav1.ObjectMeta{
 		Namespace: "team", Name: string(base), UID: r.runnerSetUID,
 		OwnerReferences: []metav1.OwnerReference{{Kind: "Namespace", Name: "team"}},
 	}}
 	rs.Spec.ScaleSetRef.UID = "scale-set"
-	return &runnerset.Executor{Kube: r, Live: r, Workflows: r, GitHub: r, RunnerSet: rs, Spec: &runnerset.Spec{Pods: pods}}
+	return &runnerset.Executor{Kube: r, Live: r, Workflows: r, GitHub: r, RunnerSet: rs, Spec: spec}
 }
 
 func (m *model) stepTasks() {
@@ -253,7 +258,7 @@ func (r *running) Create(_ context.Context, o client.Object, options ...client.C
 	var refusal error
 	dryRun := slices.Contains(options, client.CreateOption(client.DryRunAll))
 	if isPod(o) {
-		refusal = r.kube.refusal
+		refusal = cmp.Or(r.kube.templates[o.GetLabels()[v1alpha1.LabelRevision]].refusal, r.kube.refusal)
 		r.gate(o.(*corev1.Pod))
 	}
 	if isPod(o) && refusal == nil && r.existing(o) == nil {
@@ -294,6 +299,9 @@ func (r *running) store(o client.Object) {
 	p := &pod{Pod: o.(*corev1.Pod).DeepCopy()}
 	if r.kube.script != nil {
 		p.behaviour = r.kube.script()
+	}
+	if t, special := r.kube.templates[p.Labels[v1alpha1.LabelRevision]]; special {
+		p.behaviour = t.behaviour
 	}
 	p.startAt = r.now.Add(p.startDelay)
 	r.kube.pods[p.Name] = p

@@ -176,6 +176,9 @@ func (m *model) reconcile() {
 		m.dirty = true
 		return
 	}
+	if m.plan.Rollout != nil && m.plan.Rollout.State == v1alpha1.RolloutSucceeded {
+		m.promote()
+	}
 	// The controller is in no hurry to store reservations that nothing waits for.
 	if m.plan.NeedsNames || m.chance(0.5) {
 		m.stored = m.plan.Reservations

@@ -90,6 +90,14 @@ type cluster struct {
 	lag              time.Duration
 	// script gives new pods their behaviour.
 	script func() behaviour
+	// templates has, by their hashes, those whose pods follow no script.
+	templates map[string]template
+}
+
+// A template is what becomes of the pods that are made from it.
+type template struct {
+	behaviour
+	refusal error
 }
 
 // A behaviour is what happens to a pod. The zero value is a healthy one.

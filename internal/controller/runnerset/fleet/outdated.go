@@ -34,5 +34,5 @@ func (p *planner) replaceOutdated() int {
 // replaceable reports whether r is outdated, has a pod and no job, and could get a successor.
 func (p *planner) replaceable(r *runner) bool {
 	jobless := r.state == v1alpha1.RunnerPending || r.state == v1alpha1.RunnerIdle
-	return jobless && !r.calls.running && !p.current(r) && !p.in.Hold
+	return jobless && !r.calls.running && !p.current(r) && !p.isCanary(r) && !p.in.Hold
 }

@@ -15,8 +15,11 @@ type Input struct {
 	ScaleSetID int64
 	// Retiring are replaced scale sets. They get runners for the jobs that they have, and no spare ones.
 	Retiring []int64
-	// TemplateHash identifies the pod template.
+	// TemplateHash identifies the pod template on which jobs start.
 	TemplateHash string
+	// Candidate identifies a template that is to be tried beside it, if any. CandidateHeld postpones that.
+	Candidate     string
+	CandidateHeld bool
 	// Identity is a digest of the runners' service account, or empty if that is not known.
 	Identity string
 	// Hooks is true if the template runs jobs through the container hooks.
@@ -37,7 +40,7 @@ type Input struct {
 	Listening bool
 	// Uncounted are the scale sets whose counts were left by an earlier process. No runner starts for those.
 	Uncounted []int64
-	// Replacements is how many outdated runners this plan may retire, because their successors are booked.
+	// Replacements is how many registrations are booked, for a canary and for the successors of outdated runners.
 	Replacements int
 
 	// Hold forbids new runners. Drain also removes those that have no job.
@@ -55,8 +58,11 @@ type Plan struct {
 	Blocked, Unhealthy error
 	// Waiting is the quota or scheduling gate that runners wait for. It is no fault.
 	Waiting error
-	// Replaceable counts the outdated runners that stay in service until Input.Replacements lets them go.
+	// Replaceable counts the outdated runners that stay in service until Input.Replacements lets them go,
+	// and a canary that waits for the same.
 	Replaceable int
+	// Rollout is how far the trial of Input.Candidate has come, or nil.
+	Rollout *v1alpha1.RunnerSetRolloutStatus
 	// Full is true while GitHub has as many jobs for the set as its maximum allows.
 	Full bool
 	// Queued counts the jobs of the present scale set that wait for a runner.
@@ -89,6 +95,9 @@ type planner struct {
 	crowded bool
 	// unserved counts the jobs of the present scale set that no runner is known to have or to have had.
 	unserved int
+	// canary is the runner that tries the candidate. Without one, the next may wait for a booking or want a slot.
+	canary                       *runner
+	canaryUnbooked, canaryWanted bool
 }
 
 // reached reports whether t has come.
@@ -108,6 +117,9 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 		f.registering, f.creating, f.booting = stageBackoff{}, stageBackoff{}, stageBackoff{}
 		f.connections.offlineSince, f.quota.retryAt = time.Time{}, time.Time{}
 	}
+	if in.Candidate != f.in.Candidate {
+		f.trial = trial{}
+	}
 	if in.PolicyVersion != f.in.PolicyVersion {
 		f.policyChanged(now)
 	}
@@ -120,12 +132,15 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	p.expireExits()
 	for _, r := range f.runners {
 		// A pod of an older release records no identity, and is taken to have the first that is seen.
-		r.identity = cmp.Or(r.identity, in.Identity)
+		if !f.isCanary(r) {
+			r.identity = cmp.Or(r.identity, in.Identity)
+		}
 		if !r.removed(now) {
 			p.checkLiveness(r)
 		}
 	}
 	p.checkConnections()
+	p.advanceTrial()
 	p.scheduleAudit()
 	target, shortfall := p.balance()
 	replaceable := p.replaceOutdated()
@@ -136,11 +151,12 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	p.allowLaunches(shortfall)
 
 	plan := p.report()
-	plan.Counts.Desired = int32(target)
-	plan.Reservations = f.reservations(f.allowance.runners)
-	plan.NeedsNames = f.names.tooFewFor(f.allowance.runners)
+	plan.Counts.Desired = int32(target + oneIf(p.canary != nil || p.canaryWanted))
+	plan.Reservations = f.reservations(f.allowance.launches())
+	plan.NeedsNames = f.names.tooFewFor(f.allowance.launches())
 	plan.Abandoned, f.abandoned = f.abandoned, nil
-	plan.Replaceable = replaceable
+	plan.Replaceable = replaceable + oneIf(p.canaryUnbooked)
+	plan.Rollout = p.trialStatus()
 	plan.Unproven = p.unproven(replaceable > 0)
 	plan.Wake = p.wake
 	return plan

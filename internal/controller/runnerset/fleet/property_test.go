@@ -63,6 +63,7 @@ func playHistory(t *testing.T, seed uint64) []string {
 		m.heal()
 		m.within(10*time.Minute, "every job to run", m.allStarted)
 		m.removeDeadNodes()
+		m.endTrial()
 		// Only the next audit may find a runner that hangs after its job, and it then gets two minutes to exit.
 		m.within(15*time.Minute, "the minimum of runners", m.resting(m.in.Bounds.Min))
 		m.queue(m.in.Bounds.Max, 10*time.Second)
@@ -78,13 +79,27 @@ func playHistory(t *testing.T, seed uint64) []string {
 	return m.trace
 }
 
+// endTrial requires the right result of a trial, and takes back a bad edit.
+func (m *model) endTrial() {
+	_, bad := badTemplates[m.in.Candidate]
+	// If neither GitHub's status nor its counts are right, only a job shows that a runner is connected.
+	blind := (m.github.noStatus || m.github.wrongStatus) && m.github.zeroIdle
+	switch {
+	case bad:
+		m.within(20*time.Minute, "the trial to fail", m.trialIs(v1alpha1.RolloutFailed))
+	case !blind:
+		m.within(30*time.Minute, "the trial to succeed", func() bool { return m.in.Candidate == "" })
+	}
+	m.try("")
+}
+
 func (m *model) heal() {
 	m.note("the faults end")
 	m.github.down, m.github.flaky, m.github.lossy, m.github.lag = false, 0, 0, 0
 	m.kube.down, m.kube.flaky, m.kube.lag, m.kube.refusal, m.kube.script = false, 0, 0, nil, nil
 	m.kube.podQuota, m.kube.gating, m.github.bookable = nil, false, nil
 	m.lift(m.podNames()...)
-	m.edit(func(in *fleet.Input) { in.Hold, in.Listening = in.Drain, !in.Drain })
+	m.edit(func(in *fleet.Input) { in.Hold, in.Listening, in.CandidateHeld = in.Drain, !in.Drain, false })
 }
 
 func (m *model) drain() {
@@ -110,6 +125,14 @@ func onRunner(do func(m *model, name string)) func(*model) {
 }
 
 func queueJobs(m *model) { m.queue(1+m.random.IntN(4), m.upTo(pick(m, time.Second, 20*time.Second))) }
+
+// tryTemplate starts the trial of a template that works, or of one that never can.
+func tryTemplate(m *model) {
+	name := pick(m, slices.Concat([]string{"0", "1", "2"}, slices.Sorted(maps.Keys(badTemplates)))...)
+	if name != m.in.TemplateHash {
+		m.try(name)
+	}
+}
 
 // mishaps that set a fault more often clear it, so that work gets done in between.
 var mishaps = []func(*model){
@@ -137,7 +160,11 @@ var mishaps = []func(*model){
 				behaviour{status: exited(0)}, behaviour{status: exited(1)}, behaviour{status: waiting("ImagePullBackOff")})
 		}
 	},
-	func(m *model) { m.edit(func(in *fleet.Input) { in.TemplateHash = fmt.Sprint(m.random.IntN(3)) }) },
+	func(m *model) {
+		m.edit(func(in *fleet.Input) { in.TemplateHash, in.Candidate = fmt.Sprint(m.random.IntN(3)), "" })
+	},
+	tryTemplate, tryTemplate,
+	func(m *model) { m.edit(func(in *fleet.Input) { in.CandidateHeld = m.chance(0.3) }) },
 	func(m *model) { m.edit(func(in *fleet.Input) { in.Bounds.Min = m.random.IntN(in.Bounds.Max + 1) }) },
 	func(m *model) { m.edit(func(in *fleet.Input) { in.Listening = m.chance(0.7) }) },
 	func(m *model) { m.edit(func(in *fleet.Input) { in.Hold = m.chance(0.3) }) },

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/backoff"
 )
 
@@ -51,6 +52,9 @@ func (f *Fleet) quotaAccepted() {
 
 // roomMayAppear has a full quota tried again soon. Its controller needs a moment to count what has gone.
 func (f *Fleet) roomMayAppear(now time.Time) {
+	if fault.Is(f.trial.obstacle, v1alpha1.ReasonWaitingForQuota) {
+		f.retryTrialSoon(now)
+	}
 	if !f.quota.full {
 		return
 	}

@@ -76,7 +76,7 @@ func (p *planner) tally(c *v1alpha1.RunnerCounts, r *runner) {
 	if r.state != v1alpha1.RunnerLaunching && !r.live(p.now) {
 		return
 	}
-	c.Outdated += int32(oneIf(!p.current(r)))
+	c.Outdated += int32(oneIf(!p.current(r) && !p.isCanary(r)))
 	// A Retiring runner is counted by what it does, since it can take or keep a job until it is deregistered.
 	switch {
 	case r.job.taken:

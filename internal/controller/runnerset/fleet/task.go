@@ -76,12 +76,10 @@ type Task struct {
 	// Labelled is true if the pod has the busy label already.
 	Labelled bool
 
-	// Identity is what a new pod records of its service account.
-	Identity string
+	// TemplateHash identifies a new pod's template, and Identity is what the pod records of its service account.
+	TemplateHash, Identity string
 	// Hooked is true if the container hooks may have made objects for the runner.
 	Hooked bool
-
-	templateHash string
 }
 
 // An Outcome is how far a Task got.
@@ -108,7 +106,8 @@ type Outcome struct {
 func (f *Fleet) Waiting(lane Lane) int {
 	n := len(f.queues[lane])
 	if lane == LaneStart {
-		n += min(f.allowance.runners, f.names.unused()) + oneIf(f.allowance.dryRun)
+		a := f.allowance
+		n += min(a.launches(), f.names.unused()) + oneIf(a.dryRun) + oneIf(a.canaryDryRun)
 	}
 	return n
 }
@@ -121,7 +120,7 @@ func (f *Fleet) Next(lane Lane, now time.Time) (Task, bool) {
 		switch action := r.actionIn(lane, now); action {
 		case "":
 		case Start:
-			return f.startTask(r, now), true
+			return f.startTask(r, f.in.TemplateHash, f.in.Identity, now), true
 		default:
 			return f.task(action, r, now), true
 		}
@@ -131,6 +130,10 @@ func (f *Fleet) Next(lane Lane, now time.Time) (Task, bool) {
 		return Task{}, false
 	case f.allowance.dryRun:
 		return f.dryRunTask(now), true
+	case f.allowance.canaryDryRun:
+		return f.canaryDryRunTask(now), true
+	case f.allowance.canary:
+		return f.launchCanary(now), true
 	}
 	return f.launch(now), true
 }
@@ -185,7 +188,7 @@ func (f *Fleet) task(action Action, r *runner, now time.Time) Task {
 		Labelled:     r.status.labelled,
 		Identity:     r.identity,
 		Hooked:       f.usedHooks && (r.pod.uid != "" || r.secret.uid != ""),
-		templateHash: r.templateHash,
+		TemplateHash: r.templateHash,
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 var (
 	errPodUntried = fault.New(v1alpha1.ReasonStarting, "the API server has yet to accept a runner's pod")
 	errNoneRuns   = fault.New(v1alpha1.ReasonStarting, "waiting for the first runner of this spec to start")
+	errVerifying  = fault.New(v1alpha1.ReasonStarting,
+		"jobs start on the last good template until a runner of the new one has connected")
 )
 
 // unproven returns why the present template is not known to work, or nil. A running runner proves it.
@@ -16,6 +18,9 @@ var (
 func (p *planner) unproven(paced bool) error {
 	if p.in.Hold || p.in.Drain || p.in.Bounds.Max == 0 {
 		return nil
+	}
+	if trial := p.trialStatus(); trial != nil {
+		return unprovenCandidate(trial.State)
 	}
 	expected := p.allowance.runners > 0 || p.booting.failures > 0
 	delayed := paced || p.waiting() != nil
@@ -31,6 +36,15 @@ func (p *planner) unproven(paced bool) error {
 		return errPodUntried
 	case expected && !delayed:
 		return errNoneRuns
+	}
+	return nil
+}
+
+// unprovenCandidate is nil for a trial that waits, which may take hours, and for one that has failed, which
+// the ScaleSet reports.
+func unprovenCandidate(state v1alpha1.RolloutState) error {
+	if state == v1alpha1.RolloutVerifying || state == v1alpha1.RolloutSucceeded {
+		return errVerifying
 	}
 	return nil
 }
