@@ -36,7 +36,10 @@ data:
     if ready.status == "True" then
       return {status = "Healthy", message = cause.message or ""}
     end
-    local underway = {Pending = true, Creating = true, Starting = true, Available = true, Full = true, Draining = true, Deleting = true}
+    local underway = {
+      Pending = true, Creating = true, Starting = true, Available = true, Full = true,
+      WaitingForQuota = true, SchedulingGated = true, Draining = true, Deleting = true,
+    }
     if underway[reason] then
       return {status = "Progressing", message = message}
     end
@@ -51,7 +54,8 @@ data:
   resource.customizations.health.gha.m.crossplane.io_RunnerSet: *conditions
   resource.customizations.health.gha.m.crossplane.io_ProviderConfig: &config |
     for _, condition in ipairs((obj.status or {}).conditions or {}) do
-      if condition.type == "Ready" and condition.status == "False" then
+      local unready = condition.type == "Ready" and condition.status == "False"
+      if unready or condition.type == "Stalled" then
         return {status = "Degraded", message = condition.reason .. ": " .. (condition.message or "")}
       end
     end

@@ -41,6 +41,7 @@ var userActions = []disturbance{
 	edit("change the template", func(_ *set, edited *view.ScaleSet, r *rand.Rand) {
 		edited.Spec.Template = &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"spec":{"containers":[{"name":"runner","image":%q}]}}`, unique(r, "local.invalid/runner:v"))}
 	}),
+	{"make a bad edit", makeBadEdit},
 	edit("change the labels", func(_ *set, edited *view.ScaleSet, r *rand.Rand) { edited.Spec.Labels = []string{unique(r, "label")} }),
 	edit("switch the listener mode", func(_ *set, edited *view.ScaleSet, _ *rand.Rand) {
 		if edited.Listener.Mode == v1alpha1.ListenerDedicated {

@@ -23,6 +23,7 @@ import (
 func (w *world) finish() {
 	w.t.Helper()
 	w.note("the disturbances are over")
+	w.sites[0].Eventually("the trials that need a job to end", w.endBlindTrials)
 	for _, s := range w.sites {
 		s.Eventually("every job to end", func(context.Context) error {
 			jobs := s.GitHub.Ledger().Jobs

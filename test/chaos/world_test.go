@@ -75,6 +75,8 @@ type site struct {
 	*harness.Test
 	// revoke withdraws the credential that is in the Secrets.
 	revoke func()
+	// blind is true if neither a runner's status nor the count of idle runners shows that it is connected.
+	blind bool
 }
 
 // A set is a ScaleSet's identity. Edits keep its maxRunners at or below limit.
@@ -101,7 +103,9 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		own, shared := h.ProviderConfig(), h.ClusterProviderConfig()
 		h.Update(own, func() { own.Spec.AllowReruns = true })
 		h.Update(shared, func() { shared.Spec.AllowReruns = true })
-		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }})
+		h.Script(behaviourOfImage)
+		blind := o.Unknowns.ZeroIdleCount && o.Unknowns.RunnerStatus != githubsim.StatusText
+		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }, blind: blind})
 	}
 	w.openJournal()
 	w.startReplicas()
