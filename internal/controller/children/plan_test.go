@@ -27,6 +27,10 @@ func TestWhatOldRunnersNeedStaysUntilTheLastHasGone(t *testing.T) {
 	f.editParameters(`containerMode: null`)
 	kubetest.Equal(t, []string{"patch RunnerSet"}, f.sync())
 	kubetest.Equal(t, nil, f.sync()) // The RunnerSet has not seen its new spec yet.
+	f.reportTrial(v1alpha1.RolloutFailed)
+	kubetest.Equal(t, nil, f.sync())
+	f.reportTrial(v1alpha1.RolloutSucceeded)
+	kubetest.Equal(t, []string{"patch RunnerSet"}, f.sync())
 	f.reportOutdatedRunner()
 	kubetest.Equal(t, nil, f.sync())
 	kubetest.Equal(t, before, f.listedKinds())
@@ -39,6 +43,8 @@ func TestWhatOldRunnersNeedStaysUntilTheLastHasGone(t *testing.T) {
 func TestOldRunnersKeepTheRightsOfTheirContainerMode(t *testing.T) {
 	f := newReadyFixture(t, `containerMode: {type: Kubernetes}`)
 	f.editParameters(kubernetesMode)
+	f.sync()
+	f.reportTrial(v1alpha1.RolloutSucceeded)
 	f.sync()
 	f.reportOutdatedRunner()
 	f.sync()

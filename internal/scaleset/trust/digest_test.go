@@ -38,6 +38,7 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 func TestDigestsCoverEveryField(t *testing.T) {
 	l, rs := load[v1alpha1.Listener](t, "testdata/listener.yaml"), load[v1alpha1.RunnerSet](t, "testdata/runnerset.yaml")
 	l.Spec.RetiringScaleSetIDs = []int64{5, 6}
+	rs.Spec.Rollout = &v1alpha1.RunnerSetRollout{LastGoodTemplate: rs.Spec.Template, Held: true}
 
 	kubetest.Equal(t, nil, unsetFields("ListenerSpec", reflect.ValueOf(l.Spec)))
 	kubetest.Equal(t, nil, unsetFields("RunnerSetSpec", reflect.ValueOf(rs.Spec)))

@@ -95,7 +95,7 @@ func TestAGoodTemplateIsTriedFirst(t *testing.T) {
 	rollsOut := func(m *model, limit time.Duration) {
 		m.t.Helper()
 		m.within(limit, "the trial to succeed", m.serves("two"))
-		m.settle()
+		m.within(2*time.Minute, "the minimum of new runners", m.resting(m.in.Bounds.Min))
 	}
 	tellAll(t, map[string]story{
 		"BesideTheSpares": {min: 3, max: 10, tell: func(m *model, first []string) {
