@@ -44,7 +44,7 @@ var advice = map[xpv2.ConditionReason]Advice{
 		"Use a newer image before that day."),
 	ReasonRollingOut: normal("An edit is not verified yet, so jobs start on the last good template.",
 		"Wait for a runner of the new template to connect."),
-	ReasonRolloutForced: normal("An edit is in use untried, since the last good template may no longer be used.",
+	ReasonRolloutForced: normal("An edit was put to use untried, since the last good template was ruled out.",
 		"If the new runners fail, correct the edit: there is nothing to fall back to."),
 	v1alpha1.ReasonStarting: normal("The set is starting.", "Wait a moment."),
 	v1alpha1.ReasonPaused: normal("The set is paused.",

@@ -98,6 +98,10 @@ func (p *parts) problems() []Problem {
 			out = append(out, problem)
 		}
 	}
+	// A claim says Starting until its spec is known to work. Any other problem tells more of why it is not.
+	if len(out) > 1 && p.ready() {
+		out = slices.DeleteFunc(out, func(o Problem) bool { return o.Reason == v1alpha1.ReasonStarting })
+	}
 	return out
 }
 

@@ -53,6 +53,8 @@ var (
 	RunnerPods  = Pods("runners' pods", v1alpha1.LabelRunnerSet)
 	PodWarnings = events("type=Warning,involvedObject.kind=Pod")
 	OwnEvents   = events("involvedObject.apiVersion=" + provider.String())
+	// ForcedRollouts are all that is left of those, since a status shows one only for a moment.
+	ForcedRollouts = events("involvedObject.kind=RunnerSet,reason=" + string(ReasonRolloutForced))
 )
 
 // SetResources returns what Sets reads.

@@ -52,6 +52,14 @@ func TestSets(t *testing.T) {
 			},
 			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0} RolloutFailed(image)"},
 		},
+		"StartingHidesNoCause": {
+			fixture.Objects{
+				inventory.Claims: {fixture.Claim("linux", `reason: Starting`)},
+				inventory.RunnerSets: {fixture.RunnerSet("linux", `conditions: [{type: Ready, status: "True", reason: Available},
+  {type: RunnersHealthy, status: "False", reason: Unschedulable}]`)},
+			},
+			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0} Unschedulable()"},
+		},
 		"ARefusedClaimHasNoRunnerSet": {
 			fixture.Objects{inventory.Claims: {`{metadata: {name: gpu, namespace: team-a}, spec: {runnerClassName: huge, labels: [cuda]},
   status: {reason: NotAllowed, message: ask}}`}},

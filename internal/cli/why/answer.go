@@ -55,9 +55,10 @@ const (
 
 // facts are what was read of the cluster. Everything that takes them is a pure function.
 type facts struct {
-	sets     []inventory.Set
-	pods     []*corev1.Pod
-	warnings []*corev1.Event
+	sets []inventory.Set
+	pods []*corev1.Pod
+	// warnings are the events of pods, and forced those of roll-outs that had no way back.
+	warnings, forced []*corev1.Event
 	// now is in the zone in which times are shown.
 	now time.Time
 }

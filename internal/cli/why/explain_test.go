@@ -39,7 +39,8 @@ type story struct {
 	// claim and runners are fields of the two statuses. With refused there is no RunnerSet.
 	claim, runners string
 	refused        bool
-	pod, event     string
+	// event is about the pod, and forced about the RunnerSet.
+	pod, event, forced string
 	// arg defaults to runURL. GitHub is asked if there are jobs.
 	arg, run, jobs, group string
 	selects               bool
@@ -70,6 +71,11 @@ func (s story) answer(t *testing.T) Answer {
 	}
 	if s.event != "" {
 		f.warnings = append(f.warnings, decode[*corev1.Event](t, s.event))
+	}
+	if s.forced != "" {
+		event := decode[*corev1.Event](t, s.forced)
+		event.InvolvedObject = corev1.ObjectReference{Namespace: fixture.Namespace, Name: fixture.Base("linux")}
+		f.forced = append(f.forced, event)
 	}
 	arg := cmp.Or(s.arg, runURL)
 	if !looksLikeURL(arg) {
@@ -260,6 +266,12 @@ func TestASet(t *testing.T) {
 			runners: `rollout: {state: Forced, message: forbidden}, conditions: [{type: Ready, status: "False", reason: ImagePullFailed}]`,
 			reasons: "ImagePullFailed RolloutForced", says: []string{"nothing to fall back to"},
 		},
-		"NewerReason": {arg: "linux", claim: `reason: Novel, message: new`, reasons: "Novel", says: []string{"Detail: new", "troubleshooting"}},
+		"ForcedEditThatOnlyAnEventRemembers": {
+			arg: "linux", runners: `conditions: [{type: Ready, status: "False", reason: RunnerFailed}]`,
+			forced:  `{message: forbidden, lastTimestamp: "2026-03-02T16:50:00Z"}`,
+			reasons: "RunnerFailed RolloutForced", says: []string{"Detail: at 17:50 CET: forbidden"},
+		},
+		"ForcedEditThatWorks": {arg: "linux", forced: `{message: forbidden}`, reasons: "Available"},
+		"NewerReason":         {arg: "linux", claim: `reason: Novel, message: new`, reasons: "Novel", says: []string{"Detail: new", "troubleshooting"}},
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/cli/inventory"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
+	"github.com/provider-gha/provider-gha/internal/fault"
 )
 
 // recentLosses is how many lost jobs are shown for a set.
@@ -74,7 +75,7 @@ func problemFindings(set inventory.Set, keep func(inventory.Problem) bool) (out 
 
 // obstacles returns the problems that delay the set's jobs, and the waits that come and go too fast to get a condition.
 func (f facts) obstacles(set inventory.Set) []Finding {
-	out := problemFindings(set, set.DelaysJobs)
+	out := append(problemFindings(set, set.DelaysJobs), f.noWayBack(set)...)
 	switch {
 	case set.Full() && *set.MaxRunners == 0:
 		out = append(out, Finding{
@@ -88,6 +89,30 @@ func (f facts) obstacles(set inventory.Set) []Finding {
 		out = append(out, f.starting(set))
 	}
 	return out
+}
+
+func startsNoRunner(set inventory.Set) bool {
+	return slices.ContainsFunc(set.Problems, func(p inventory.Problem) bool { return fault.OfRunnerPod(p.Reason) })
+}
+
+// noWayBack says why a set whose runners fail has not stayed on its last good template, if an event still tells.
+func (f facts) noWayBack(set inventory.Set) []Finding {
+	if set.RunnerSet == nil || set.Rollout != nil || !startsNoRunner(set) {
+		return nil
+	}
+	events := filter(f.forced, func(e *corev1.Event) bool {
+		return e.InvolvedObject.Namespace == set.Namespace && e.InvolvedObject.Name == set.RunnerSet.Name
+	})
+	if len(events) == 0 {
+		return nil
+	}
+	last := latest(events)
+	detail := "at " + clock(last.LastTimestamp.Time, f.now) + ": " + last.Message
+	return []Finding{problemFinding(set, inventory.Problem{Reason: inventory.ReasonRolloutForced, Message: detail})}
+}
+
+func latest(events []*corev1.Event) *corev1.Event {
+	return slices.MaxFunc(events, func(a, b *corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
 }
 
 // startingForJobs reports whether runners are starting, other than the one that tries an edit.
@@ -129,7 +154,7 @@ func (f facts) starting(set inventory.Set) Finding {
 	out.Detail = fmt.Sprintf("pod %s has been pending since %s", pod.Name, clock(pod.CreationTimestamp.Time, f.now))
 	warnings := filter(f.warnings, func(e *corev1.Event) bool { return e.InvolvedObject.UID == pod.UID })
 	if len(warnings) > 0 {
-		last := slices.MaxFunc(warnings, func(a, b *corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
+		last := latest(warnings)
 		out.Detail += ": " + last.Reason + ": " + last.Message
 		out.Fix = "If this lasts, correct what the pod's event names."
 	}

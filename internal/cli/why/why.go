@@ -4,6 +4,7 @@ package why
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -143,8 +144,12 @@ func gather(ctx context.Context, reader inventory.Reader) (f facts, unseen []str
 	}
 	f = facts{sets: s.Sets(), pods: inventory.Decode[corev1.Pod](s, inventory.RunnerPods), now: time.Now()}
 	if slices.ContainsFunc(f.pods, func(p *corev1.Pod) bool { return p.Status.Phase == corev1.PodPending }) {
-		s[inventory.PodWarnings] = reader.Read(ctx, inventory.PodWarnings)[inventory.PodWarnings]
-		f.warnings = inventory.Decode[corev1.Event](s, inventory.PodWarnings)
+		maps.Copy(s, reader.Read(ctx, inventory.PodWarnings))
 	}
+	if slices.ContainsFunc(f.sets, startsNoRunner) {
+		maps.Copy(s, reader.Read(ctx, inventory.ForcedRollouts))
+	}
+	f.warnings = inventory.Decode[corev1.Event](s, inventory.PodWarnings)
+	f.forced = inventory.Decode[corev1.Event](s, inventory.ForcedRollouts)
 	return f, s.Unseen(), nil
 }
