@@ -257,6 +257,10 @@ func TestASet(t *testing.T) {
 			arg: "linux", runners: `pending: 1, ` + badImage,
 			reasons: "RolloutFailed", says: []string{"last good template.\n", "no such image", "imagePullSecrets. Or undo the edit."},
 		},
+		"AWarningThatRewordsAProblem": {
+			arg: "linux", claim: `reason: Available, warnings: ["no room: relax the spec"]`,
+			runners: ready("Unschedulable", `"no room: relax the template"`), reasons: "Unschedulable",
+		},
 		"HeldEdit": {
 			arg: "linux", claim: `reason: Available, warnings: ["untried: others try it"]`,
 			runners: `rollout: {state: Held, message: others try it}`, reasons: "RollingOut",

@@ -34,8 +34,7 @@ func (f facts) explainSet(set inventory.Set) []Finding {
 		out = append(out, Finding{Reason: reasonAvailable, Set: set.String(), Cause: "A job could run now." + tally(set)})
 	}
 	for _, warning := range set.Warnings {
-		told := func(o Finding) bool { return o.Detail != "" && strings.HasSuffix(warning, o.Detail) }
-		if !slices.ContainsFunc(out, told) {
+		if !slices.ContainsFunc(out, func(o Finding) bool { return repeats(warning, o.Detail) }) {
 			out = append(out, Finding{Reason: reasonWarning, Set: set.String(), Cause: warning})
 		}
 	}
@@ -48,6 +47,13 @@ func (f facts) explainSet(set inventory.Set) []Finding {
 		out = append(out, finding)
 	}
 	return out
+}
+
+// repeats reports whether a warning has a problem's message. It goes by the first clause, since a claim's copy
+// names other fields in the fix.
+func repeats(warning, message string) bool {
+	clause, _, _ := strings.Cut(message, ": ")
+	return clause != "" && strings.Contains(warning, clause)
 }
 
 func tally(set inventory.Set) string {
