@@ -105,7 +105,7 @@ func (l *Ledger) SeePod(p *corev1.Pod, gone bool, now time.Time) {
 		r.runningAt = cmp.Or(r.runningAt, now)
 	}
 
-	h, exit := runnerHarm(p), runnerExit(p)
+	h := runnerHarm(p)
 	if gone && !fleet.Ended(p) {
 		h = cmp.Or(h, deleted)
 	}
@@ -116,9 +116,17 @@ func (l *Ledger) SeePod(p *corev1.Pod, gone bool, now time.Time) {
 		r.own.suffer(h, now)
 	}
 	if r.own.endedAt.IsZero() {
-		r.killed = exit != nil && exit.ExitCode != 0 || exit == nil && (gone || p.Status.Phase == corev1.PodFailed)
+		r.killed = wasKilled(p, gone)
 	}
 	r.own.see(p, gone, fleet.Ended(p), now)
+}
+
+func wasKilled(p *corev1.Pod, gone bool) bool {
+	exit := runnerExit(p)
+	if exit == nil {
+		return gone || p.Status.Phase == corev1.PodFailed
+	}
+	return exit.ExitCode != 0
 }
 
 // SeeJobPod takes a state of a pod that the container hooks made for a runner.
