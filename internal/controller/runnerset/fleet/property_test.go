@@ -14,6 +14,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
+	"github.com/provider-gha/provider-gha/internal/fault"
 )
 
 var seeds = flag.Uint64("seeds", 40, "how many random histories TestRandomHistories plays")
@@ -68,7 +69,12 @@ func playHistory(t *testing.T, seed uint64) []string {
 		m.within(15*time.Minute, "the minimum of runners", m.resting(m.in.Bounds.Min))
 		m.queue(m.in.Bounds.Max, 10*time.Second)
 		m.within(30*time.Second, "new jobs to start", m.allStarted)
-		m.within(3*time.Minute, "a healthy set at rest", func() bool { return m.resting(m.in.Bounds.Min)() && m.healthy() })
+		m.within(3*time.Minute, "a healthy set at rest", func() bool {
+			// Until a job disproves a wrong status, only the count of idle runners can.
+			misled := g.wrongStatus && g.zeroIdle && m.plan.Blocked == nil &&
+				fault.Is(m.plan.Unhealthy, v1alpha1.ReasonRunnerNeverConnected)
+			return m.resting(m.in.Bounds.Min)() && (m.healthy() || misled)
+		})
 	}
 	// Every fourth drain begins amid the faults.
 	m.drain()
