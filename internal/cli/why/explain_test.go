@@ -149,7 +149,8 @@ func TestARunWithoutAToken(t *testing.T) {
 			event:   `{involvedObject: {uid: u}, reason: FailedMount, message: no disk}`,
 			reasons: "RunnerStarting", says: []string{"pending since 17:50 CET: FailedMount: no disk"},
 		},
-		"Running": {pod: busyPod, reasons: "Running", says: []string{`job "build", set team-a/linux`, "running on pod POD on node n1."}},
+		"Running":                      {pod: busyPod, reasons: "Running", says: []string{`job "build", set team-a/linux`, "running on pod POD on node n1."}},
+		"RunningBeforeTheStatusSaysSo": {pod: busyPod, runners: `runs: [{runId: 7, waiting: 1}]`, reasons: "Running"},
 		"RunningOnPodsOutOfSight": {
 			runners: `runs: [{runId: 7, running: 1}]`, reasons: "Running", says: []string{"has 1 job running here"},
 		},

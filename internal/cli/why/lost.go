@@ -38,7 +38,7 @@ func lostFinding(set inventory.Set, job v1alpha1.LostJob, now time.Time) Finding
 	f := Finding{
 		Reason: string(job.Cause), Set: set.String(), Jobs: named(job.JobName),
 		Pod: cmp.Or(job.JobPod, job.Runner), Node: job.Node, Time: job.Time.UTC(),
-		Detail: job.Message, Rerun: rerun(job), Fix: words.fix,
+		Detail: strings.TrimSpace(job.Message), Rerun: rerun(job), Fix: words.fix,
 	}
 	f.Cause = fmt.Sprintf("Pod %s %s at %s", f.Pod, words.happened, clock(job.Time.Time, now))
 	if job.Node != "" {

@@ -53,8 +53,24 @@ func activeRun(set inventory.Set, ref runRef) v1alpha1.ActiveRun {
 	return v1alpha1.ActiveRun{}
 }
 
+// podsRunning returns the set's pods that run a job of the run.
+func (f facts) podsRunning(set inventory.Set, ref runRef) []*corev1.Pod {
+	return filter(f.podsOf(set), func(pod *corev1.Pod) bool {
+		id, _ := strconv.ParseInt(pod.Annotations[v1alpha1.AnnotationRunID], 10, 64) // An idle pod has none.
+		lost := slices.ContainsFunc(lostJobs(set), func(j v1alpha1.LostJob) bool { return j.Runner == pod.Name })
+		return ref.is(pod.Annotations[v1alpha1.AnnotationRepository], id) && pod.Status.Phase == corev1.PodRunning && !lost
+	})
+}
+
+// waitingJobs leaves out the jobs that have started, since a pod shows that seconds before the status does.
+func (f facts) waitingJobs(set inventory.Set, ref runRef) int {
+	run := activeRun(set, ref)
+	justStarted := max(len(f.podsRunning(set, ref))-int(run.Running), 0)
+	return max(int(run.Waiting)-justStarted, 0)
+}
+
 func (f facts) waitingOf(set inventory.Set, ref runRef) []Finding {
-	n := activeRun(set, ref).Waiting
+	n := f.waitingJobs(set, ref)
 	if n == 0 {
 		return nil
 	}
@@ -74,12 +90,8 @@ func handingOver(set inventory.Set) Finding {
 }
 
 func (f facts) runningOf(set inventory.Set, ref runRef) (out []Finding) {
-	for _, pod := range f.podsOf(set) {
-		id, _ := strconv.ParseInt(pod.Annotations[v1alpha1.AnnotationRunID], 10, 64) // An idle pod has none.
-		lost := slices.ContainsFunc(lostJobs(set), func(j v1alpha1.LostJob) bool { return j.Runner == pod.Name })
-		if ref.is(pod.Annotations[v1alpha1.AnnotationRepository], id) && pod.Status.Phase == corev1.PodRunning && !lost {
-			out = append(out, runningFinding(set, pod.Annotations[v1alpha1.AnnotationJobName], pod.Name, pod.Spec.NodeName))
-		}
+	for _, pod := range f.podsRunning(set, ref) {
+		out = append(out, runningFinding(set, pod.Annotations[v1alpha1.AnnotationJobName], pod.Name, pod.Spec.NodeName))
 	}
 	n := activeRun(set, ref).Running
 	if len(out) == 0 && n > 0 {
@@ -87,7 +99,7 @@ func (f facts) runningOf(set inventory.Set, ref runRef) (out []Finding) {
 			Reason: reasonRunning, Set: set.String(), Cause: "The run has " + output.Count(n, "job") + " running here.",
 		})
 	}
-	if len(out) > 0 && activeRun(set, ref).Waiting == 0 {
+	if len(out) > 0 && f.waitingJobs(set, ref) == 0 {
 		out = append(out, failedEdits(set)...)
 	}
 	return out
