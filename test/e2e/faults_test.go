@@ -4,7 +4,6 @@ package e2e_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,14 +113,23 @@ func (w *world) runOutOfMemory() {
 	w.order(id, `text=x; while true; do text=$text$text; done`)
 	w.explainsJob(id, `OutOfMemory: job "hungry"`, "Pod "+w.github.Job(id).RunnerName+" was OOM-killed",
 		"Re-run: No: it would probably run out of memory again", "Raise the memory")
-	// Under cgroup v2 the kernel kills the runner too. Under v1 it kills the step alone, which the runner reports.
-	w.eventually("The job has ended", func(context.Context) error {
-		if w.github.Job(id).EndedAt.IsZero() {
-			return errors.New("it runs")
+	w.waitLost(id)
+}
+
+// waitLost waits until a job has ended badly. GitHub hears of that from the runner only if it outlives the step,
+// as it does an OOM under cgroup v1.
+func (w *world) waitLost(id githubsim.JobID) {
+	w.Helper()
+	w.eventually("The job has failed", func(context.Context) error {
+		job := w.github.Job(id)
+		if job.EndedAt.IsZero() || job.Result == githubsim.ResultSucceeded {
+			return fmt.Errorf("it is %+v", job)
 		}
 		return nil
 	})
-	w.killed = w.github.Ledger().Jobs.Killed
+	if w.github.Job(id).State == githubsim.JobKilled {
+		w.killed++
+	}
 }
 
 func (w *world) fillVolume() {
@@ -132,14 +140,14 @@ func (w *world) fillVolume() {
 
 func (w *world) drainBusyRunner() {
 	id := w.startFragile("unlucky")
-	w.sh(`kubectl drain node --pod-selector "$SELECTOR"; kubectl uncordon node`, "SELECTOR=example.com/set=fragile")
+	w.sh(`kubectl drain node --delete-emptydir-data --pod-selector "$SELECTOR"; kubectl uncordon node`, "SELECTOR=example.com/set=fragile")
 	w.isRerun(id, "Eviction API")
 }
 
 // isRerun requires that an evicted job is explained, and that its second attempt succeeds.
 func (w *world) isRerun(id githubsim.JobID, detail string) {
 	w.Helper()
-	w.killed++
+	w.waitLost(id)
 	lost := w.github.Job(id)
 	w.explainsJob(id, fmt.Sprintf("Evicted: job %q", lost.Name), "Pod "+lost.RunnerName+" was evicted at", "from node node.",
 		detail, "Re-run: Yes, as attempt 2.")
@@ -165,6 +173,7 @@ func (w *world) editBoth(spec string) {
 func (w *world) survivesEdit(spec string, texts ...string) {
 	w.Helper()
 	id := w.identify(spare)
+	w.says("status "+spare.name+asTenant, "spare - True 0 0 1 3")
 	before := w.waitConnected(id)
 	w.editBoth(spec)
 	for _, s := range []subject{spare, zero} {
