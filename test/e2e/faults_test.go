@@ -27,12 +27,12 @@ func TestFaults(t *testing.T) {
 	play(t, site{namespace: cluster.SystemNamespace, evicts: true}, []step{
 		{"Boot", (*world).boot},
 		{"Install", (*world).installForFaults},
-		{"OutOfMemory", (*world).runOutOfMemory},
-		{"EvictionByTheKubelet", (*world).fillVolume},
-		{"EvictionByADrain", (*world).drainBusyRunner},
 		{"MisspeltImage", (*world).misspellImage},
 		{"RefusedPod", (*world).askForRefusedPod},
 		{"CrashingRunner", (*world).crashRunners},
+		{"OutOfMemory", (*world).runOutOfMemory},
+		{"EvictionByTheKubelet", (*world).fillVolume},
+		{"EvictionByADrain", (*world).drainBusyRunner},
 		{"ProviderRestart", (*world).restartAfterFaults},
 		{"GoodEdit", (*world).correctEdit},
 	})

@@ -68,7 +68,7 @@ func (w *world) scaleSet(ctx context.Context, s subject) (*unstructured.Unstruct
 		return nil, err
 	}
 	set := object(v1alpha1.SchemeGroupVersion.String(), "ScaleSet", team, field(u, "status", "scaleSetName"))
-	if s == claim {
+	if s.kind == claim.kind {
 		set.SetAPIVersion("gha.crossplane.io/v1alpha1")
 		set.SetNamespace("")
 	}
