@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"slices"
+	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -82,7 +83,9 @@ func (p *parts) problems() []Problem {
 			all = append(all, Problem{ReasonNotComposed, synced.Message})
 		}
 	}
-	all = append(all, p.summary())
+	if !p.outdated(p.summary()) {
+		all = append(all, p.summary())
+	}
 	if p.scaleSet != nil {
 		all = append(all, conditionProblems(p.scaleSet.conditions)...)
 	}
@@ -103,6 +106,16 @@ func (p *parts) problems() []Problem {
 		out = slices.DeleteFunc(out, func(o Problem) bool { return o.Reason == v1alpha1.ReasonStarting })
 	}
 	return out
+}
+
+// outdated reports whether a summary tells of a failed edit that the RunnerSet has left behind.
+// A claim's status can lag by a minute after several edits.
+func (p *parts) outdated(summary Problem) bool {
+	if summary.Reason != v1alpha1.ReasonRolloutFailed || p.runnerSet == nil {
+		return false
+	}
+	trial := p.runnerSet.Status.Rollout
+	return trial == nil || trial.State != v1alpha1.RolloutFailed || !strings.Contains(summary.Message, string(trial.Reason))
 }
 
 // rolloutProblem returns the zero value if there is no trial, or if it has succeeded.

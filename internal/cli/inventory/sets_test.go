@@ -52,6 +52,20 @@ func TestSets(t *testing.T) {
 			},
 			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0} RolloutFailed(image)"},
 		},
+		"AClaimStillTellsOfAnEditThatWasCorrected": {
+			fixture.Objects{
+				inventory.Claims:     {fixture.Claim("linux", `reason: RolloutFailed`)},
+				inventory.RunnerSets: {fixture.RunnerSet("linux", ``)},
+			},
+			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0}"},
+		},
+		"AClaimStillTellsOfTheEditBefore": {
+			fixture.Objects{
+				inventory.Claims:     {fixture.Claim("linux", `reason: RolloutFailed, message: (PodRefused)`)},
+				inventory.RunnerSets: {fixture.RunnerSet("linux", `rollout: {state: Failed, reason: RunnerFailed, message: exit}`)},
+			},
+			[]string{"RunnerScaleSetClaim team-a/linux ready=true [linux] {0 0 0 0} RolloutFailed(exit)"},
+		},
 		"StartingHidesNoCause": {
 			fixture.Objects{
 				inventory.Claims: {fixture.Claim("linux", `reason: Starting`)},
@@ -80,7 +94,8 @@ func TestSets(t *testing.T) {
 		"AFailedEditHidesNoWait": {
 			fixture.Objects{
 				inventory.Claims: {fixture.Claim("linux", `reason: RolloutFailed, message: image`)},
-				inventory.RunnerSets: {fixture.RunnerSet("linux", `conditions: [{type: Ready, status: "True", reason: WaitingForQuota, message: cpu},
+				inventory.RunnerSets: {fixture.RunnerSet("linux", `rollout: {state: Failed},
+  conditions: [{type: Ready, status: "True", reason: WaitingForQuota, message: cpu},
   {type: RunnersHealthy, status: "False", reason: Unschedulable}, {type: Reconciling, status: "True", reason: Starting},
   {type: RunnerVersionExpiring, status: "True", reason: RunnerVersionExpiring}]`)},
 			},

@@ -155,7 +155,7 @@ func TestARunWithoutAToken(t *testing.T) {
 			runners: `runs: [{runId: 7, running: 1}]`, reasons: "Running", says: []string{"has 1 job running here"},
 		},
 		"RunningAfterAFailedEdit": {
-			claim: `reason: RolloutFailed, message: generation 4`, pod: busyPod,
+			claim: `reason: RolloutFailed, message: generation 4`, runners: `rollout: {state: Failed}`, pod: busyPod,
 			reasons: "Running RolloutFailed", says: []string{"last good template", "generation 4"},
 		},
 		"AFailedEditIsNotWhyAJobWaits": {
