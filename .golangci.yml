@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 20m
-  build-tags: [e2e, kueue, platform, soak, upgrade]
+  build-tags: [e2e, kueue, platform, release, soak, upgrade]
   allow-parallel-runners: true
 
 linters:

@@ -1,11 +1,13 @@
+# go.mod alone says where the project lives. mk/release.mk derives the repository and the registry from it.
+MODULE := $(shell sed -n 's/^module //p' go.mod)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-LDFLAGS := -s -w -X github.com/provider-gha/provider-gha/internal/version.Version=$(VERSION)
+LDFLAGS := -s -w -X $(MODULE)/internal/version.Version=$(VERSION)
 
 .DEFAULT_GOAL := help
 .PHONY: help build run generate generate-apis lint check-diff test reviewable
 
 help: ## List the targets
-	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "  %-12s %s\n", $$1, $$2}'
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "  %-16s %s\n", $$1, $$2}'
 
 build: ## Build the static bin/provider and bin/kubectl-gha
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/provider ./cmd/kubectl-gha

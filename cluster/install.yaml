@@ -1,7 +1,6 @@
-# What a Crossplane package cannot carry. Apply it before installing the provider, then install with
-# `--runtime-config provider-gha`. If Crossplane is not in crossplane-system, change the binding's namespace.
-#
-# Crossplane itself grants the provider its own kinds (without delete), Secrets, ConfigMaps, Events and Leases.
+# What a Crossplane package cannot carry. A release's install.yaml includes this file.
+# With `crossplane xpkg install`, apply it first, and then install with `--runtime-config provider-gha`.
+# If Crossplane is not in crossplane-system, change the binding's namespace.
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
@@ -75,6 +74,7 @@ spec:
                 allowPrivilegeEscalation: false
                 capabilities: {drop: [ALL]}
 ---
+# Crossplane itself grants the provider its own kinds (without delete), Secrets, ConfigMaps, Events and Leases.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,14 +1,18 @@
-.PHONY: e2e e2e-custom e2e-upgrade
+.PHONY: e2e e2e-custom e2e-docs e2e-upgrade
 
 E2E := test/e2e/sandbox bin/e2e/e2e.test -test.v -test.timeout 30m
 
 e2e: ## Install, sync with Argo CD, run workflows, upgrade and delete on a real node (Linux, root)
 	@test/e2e/prepare
-	@$(E2E) -test.skip 'TestCustomInstall|TestUpgradeFromTheRelease'
+	@$(E2E) -test.skip 'TestCustomInstall|TestTheDocs|TestUpgradeFromTheRelease'
 
 e2e-custom: ## Install from a private registry, with Crossplane in another namespace (Linux, root)
 	@test/e2e/prepare
 	@$(E2E) -test.run TestCustomInstall
+
+e2e-docs: ## Install by one Argo CD Application, and follow each reader's path through the docs (Linux, root)
+	@test/e2e/prepare
+	@$(E2E) -test.run TestTheDocs
 
 e2e-upgrade: ## Upgrade the last release's packages and roll back, on a real node (Linux, root)
 	@test/e2e/prepare

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -31,6 +32,8 @@ func main() {
 	// before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	build, _ := debug.ReadBuildInfo()
+	version.Version = versionOf(version.Version, build)
 	root := newRoot()
 	root.SetArgs(arguments(os.Args))
 	err := root.ExecuteContext(ctx)
@@ -46,6 +49,14 @@ func main() {
 		_ = output.Lines(os.Stderr, strings.Split("kubectl gha: "+err.Error(), "\n")...)
 		os.Exit(int(cli.ExitUsage))
 	}
+}
+
+// versionOf returns the version that the linker set. `go install` sets none, but records the module's.
+func versionOf(linked string, build *debug.BuildInfo) string {
+	if linked != "dev" || build == nil || !strings.HasPrefix(build.Main.Version, "v") {
+		return linked
+	}
+	return build.Main.Version
 }
 
 // arguments returns those for the root command. To complete a plugin's arguments, kubectl runs a program named

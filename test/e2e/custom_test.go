@@ -34,9 +34,10 @@ func (w *world) installPrivately() {
 	// Whatever still names the usual namespace must fail.
 	w.sh(`kubectl delete namespace "$USUAL"`, "USUAL="+cluster.SystemNamespace)
 	w.follow("A private registry", oldVersion)
-	w.follow("Install the packages", oldVersion)
+	w.follow("Install with the Crossplane CLI", oldVersion)
 	w.connect(oldVersion)
 	w.follow("Ask for runners", oldVersion)
+	w.checkInstall()
 	w.release(w.hold(1, claim))
 	w.must(w.onlyPodRuns(w.Context(), providerImage(oldVersion), client.InNamespace(w.namespace), client.HasLabels{v1alpha1.LabelListener}))
 	same(w, "the listener's namespace in the claim's connection details", w.namespace,

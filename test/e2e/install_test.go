@@ -47,6 +47,36 @@ func (w *world) follow(heading, version string) {
 	w.Logf("%s:\n%s", heading, out)
 }
 
+// runnerSuffix matches what is random in the name of a runner's pod.
+var runnerSuffix = regexp.MustCompile(`-runner-[a-z0-9]+`)
+
+// shows runs each command of a section's console blocks until it prints what the page says.
+func (w *world) shows(page, heading string, env ...string) {
+	w.Helper()
+	exchanges := manual.Exchanges(w.read(page), heading)
+	if len(exchanges) == 0 {
+		w.Fatalf("%s has no console block under the heading %q", page, heading)
+	}
+	here := strings.NewReplacer("https://github.com/acme", w.github.ConfigURL(scope), cluster.SystemNamespace, w.namespace)
+	for _, e := range exchanges {
+		w.eventually(page+": "+e.Command, func(context.Context) error {
+			out, err := w.shell(here.Replace(e.Command), env...)
+			want := runnerSuffix.ReplaceAllString(here.Replace(e.Output), "")
+			if err == nil && runnerSuffix.ReplaceAllString(strings.TrimSpace(out), "") != want {
+				return fmt.Errorf("it prints:\n%s", out)
+			}
+			return err
+		})
+	}
+}
+
+// checkInstall takes the manual's last step.
+func (w *world) checkInstall() {
+	w.Helper()
+	w.must(w.pluginInstalled())
+	w.shows("docs/install.md", "Check the install")
+}
+
 // caBundle is what a server with a private CA, as the simulator is, adds to the manual's config.
 func (w *world) caBundle() string {
 	return fmt.Sprintf(`{"secretKeyRef": {"namespace": %q, "name": "github", "key": "ca.crt"}}`, w.namespace)
@@ -72,9 +102,17 @@ func (w *world) giveTeamACredential() {
 }
 
 func (w *world) install() {
-	w.follow("Install the packages", oldVersion)
+	if w.released {
+		// The last release has no install.yaml.
+		w.follow("Install with the Crossplane CLI", oldVersion)
+	} else {
+		w.follow("Install the packages", oldVersion)
+	}
 	w.connect(oldVersion)
 	w.follow("Ask for runners", oldVersion)
+	if !w.released {
+		w.checkInstall()
+	}
 	w.release(w.hold(1, claim))
 
 	first := w.identifyAll(claim)

@@ -82,6 +82,8 @@ type world struct {
 
 	// Packages are built while other steps run. Each of these waits for its version.
 	published map[string]func() error
+	// pluginInstalled waits for kubectl-gha likewise.
+	pluginInstalled func() error
 }
 
 func newWorld(t *testing.T, s site) *world {

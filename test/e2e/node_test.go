@@ -72,7 +72,12 @@ func (w *world) publishInBackground() {
 	}
 	oldSource := w.oldSource()
 	first := sync.OnceValue(func() error { return publish(oldSource, oldVersion) })
-	second := sync.OnceValue(func() error { return errors.Join(first(), publish(w.root, newVersion)) })
+	installPlugin := w.manual("docs/install.md", "Install the plugin")
+	w.pluginInstalled = sync.OnceValue(func() error {
+		_, err := w.shell(installPlugin, "GOBIN="+work("bin"), "CGO_ENABLED=0")
+		return err
+	})
+	second := sync.OnceValue(func() error { return errors.Join(first(), w.pluginInstalled(), publish(w.root, newVersion)) })
 	w.published = map[string]func() error{oldVersion: first, newVersion: second}
 	go second() //nolint:errcheck // The step that needs it gets the error.
 }

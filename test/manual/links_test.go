@@ -25,7 +25,7 @@ func anchors(page []byte) (names []string) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	pages := []string{"../../README.md"}
+	pages := []string{"../../README.md", "../../CONTRIBUTING.md", "../../SECURITY.md"}
 	for _, pattern := range []string{"../../docs/*.md", "../../docs/reference/*.md"} {
 		found, err := filepath.Glob(pattern)
 		if len(found) == 0 {

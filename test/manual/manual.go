@@ -47,3 +47,20 @@ func Commands(page, heading string) (string, error) {
 	}
 	return script.String(), nil
 }
+
+// An Exchange is a command of a console block, with the output that the page shows for it.
+type Exchange struct{ Command, Output string }
+
+// Exchanges returns those of the console blocks under a heading. A command is a line that starts with "$ ".
+func Exchanges(page, heading string) (exchanges []Exchange) {
+	for _, b := range Blocks(page) {
+		if b.Language != "console" || b.Heading != heading {
+			continue
+		}
+		for _, part := range strings.Split("\n"+b.Text, "\n$ ")[1:] {
+			command, output, _ := strings.Cut(part, "\n")
+			exchanges = append(exchanges, Exchange{command, strings.TrimSpace(output)})
+		}
+	}
+	return exchanges
+}

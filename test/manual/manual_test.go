@@ -26,3 +26,11 @@ func TestBlocksLoseTheIndentationOfTheirList(t *testing.T) {
 		t.Errorf("-want, +got:\n%s", diff)
 	}
 }
+
+func TestExchanges(t *testing.T) {
+	const page = "# A\n```console\n$ one\n$ two\ncosts $ 2\n\nin all\n```\n```sh\n$ no\n```\n# B\n```console\n$ other\n```\n"
+	want := []manual.Exchange{{Command: "one"}, {Command: "two", Output: "costs $ 2\n\nin all"}}
+	if diff := cmp.Diff(want, manual.Exchanges(page, "A")); diff != "" {
+		t.Errorf("-want, +got:\n%s", diff)
+	}
+}

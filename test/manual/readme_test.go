@@ -2,7 +2,7 @@ package manual_test
 
 import (
 	"os"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -10,28 +10,29 @@ import (
 	"github.com/provider-gha/provider-gha/test/manual"
 )
 
-func commands(t *testing.T, file string, headings ...string) string {
+// blocks returns the text of a page's fenced blocks under the headings.
+func blocks(t *testing.T, file string, headings ...string) (text string) {
 	t.Helper()
 	page, err := os.ReadFile("../../" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var all strings.Builder
-	for _, heading := range headings {
-		script, err := manual.Commands(string(page), heading)
-		if err != nil {
-			t.Fatalf("%s: %v", file, err)
+	for _, b := range manual.Blocks(string(page)) {
+		if slices.Contains(headings, b.Heading) {
+			text += b.Text
 		}
-		all.WriteString(script)
 	}
-	return all.String()
+	if text == "" {
+		t.Fatalf("%s has no block under %q", file, headings)
+	}
+	return text
 }
 
 // The end-to-end test runs the commands of docs/install.md, so this makes them the README's too.
 func TestReadmeInstallsAsTheManualDoes(t *testing.T) {
-	want := commands(t, "docs/install.md",
-		"Install, upgrade and uninstall", "Publish the packages", "Install the packages", "Connect to GitHub", "Ask for runners")
-	if diff := cmp.Diff(want, commands(t, "README.md", "Install")); diff != "" {
+	want := blocks(t, "docs/install.md", "Before you start", "Publish the packages", "Install the plugin",
+		"Install the packages", "Connect to GitHub", "Ask for runners", "Check the install")
+	if diff := cmp.Diff(want, blocks(t, "README.md", "Install")); diff != "" {
 		t.Errorf("-docs/install.md, +README.md:\n%s", diff)
 	}
 }

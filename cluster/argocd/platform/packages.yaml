@@ -1,5 +1,5 @@
-# The packages, as Argo CD manages them. Put this file, config.yaml and cluster/install.yaml in the
-# platform's directory of your repository, and set your registry and version.
+# The three packages. A release's install.yaml is cluster/install.yaml followed by this file.
+# To keep them in Git, put both and config.yaml in the platform's directory, and set your registry and version.
 #
 # Each name must be the package's path in its registry, with hyphens for slashes. `crossplane xpkg install`
 # gives that name, so Argo CD takes over what it made. Under any other, an upgrade installs a second provider.
@@ -9,6 +9,7 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: acme-provider-gha
+  labels: {app.kubernetes.io/part-of: provider-gha}
   annotations:
     # Uninstalling has an order: see docs/install.md.
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -23,6 +24,7 @@ apiVersion: pkg.crossplane.io/v1
 kind: Function
 metadata:
   name: acme-function-gha
+  labels: {app.kubernetes.io/part-of: provider-gha}
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -35,6 +37,7 @@ apiVersion: pkg.crossplane.io/v1
 kind: Configuration
 metadata:
   name: acme-configuration-gha
+  labels: {app.kubernetes.io/part-of: provider-gha}
   annotations:
     # Deleting it deletes every claim and composite in the cluster.
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
