@@ -53,6 +53,7 @@ func (w *world) installByApplication() {
 	w.sh(`kubectl wait --for condition=Offered xrd/xrunnerscalesets.platform.gha.crossplane.io`)
 	w.follow("Ask for runners", oldVersion)
 	w.checkInstall()
+	w.shows(adminsPage, "See what runs")
 }
 
 func (w *world) firstScreen() {
@@ -74,7 +75,6 @@ func (w *world) section(page, heading string, env ...string) {
 }
 
 func (w *world) addTeam() {
-	w.shows(adminsPage, "See what runs")
 	for _, heading := range []string{"Add a team", "Offer a size", "Set limits"} {
 		w.section(adminsPage, heading)
 	}
