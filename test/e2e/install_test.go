@@ -47,10 +47,7 @@ func (w *world) follow(heading, version string) {
 	w.Logf("%s:\n%s", heading, out)
 }
 
-// runnerSuffix matches what is random in the name of a runner's pod.
-var runnerSuffix = regexp.MustCompile(`-runner-[a-z0-9]+`)
-
-// shows runs each command of a section's console blocks until it prints what the page says.
+// shows runs each command of a section's console blocks until its standard output is what the page shows.
 func (w *world) shows(page, heading string, env ...string) {
 	w.Helper()
 	exchanges := manual.Exchanges(w.read(page), heading)
@@ -60,9 +57,8 @@ func (w *world) shows(page, heading string, env ...string) {
 	here := strings.NewReplacer("https://github.com/acme", w.github.ConfigURL(scope), cluster.SystemNamespace, w.namespace)
 	for _, e := range exchanges {
 		w.eventually(page+": "+e.Command, func(context.Context) error {
-			out, err := w.shell(here.Replace(e.Command), env...)
-			want := runnerSuffix.ReplaceAllString(here.Replace(e.Output), "")
-			if err == nil && runnerSuffix.ReplaceAllString(strings.TrimSpace(out), "") != want {
+			out, err := w.shell(here.Replace(e.Command)+" 2>/dev/null", env...)
+			if err == nil && strings.TrimSpace(out) != here.Replace(e.Output) {
 				return fmt.Errorf("it prints:\n%s", out)
 			}
 			return err
