@@ -22,8 +22,7 @@ archives:
       - {goos: windows, formats: [zip]}
 
 sboms:
-  - cmd: "{{ .Env.SYFT }}"
-    documents: ["{{ .ArtifactName }}.spdx.json"]
+  - documents: ["{{ .ArtifactName }}.spdx.json"]
     args: [scan, --quiet, $artifact, --output, spdx-json=$document]
     env: [SYFT_CHECK_FOR_APP_UPDATE=false]
 
