@@ -32,6 +32,7 @@ func TestTheDocs(t *testing.T) {
 		{"TeamAsksForRunners", (*world).askAsTeam},
 		{"DeveloperAsksWhy", (*world).askWhy},
 		{"UpgradeByOneApplication", (*world).upgradeByApplication},
+		{"Uninstall", (*world).uninstallApplication},
 	})
 }
 
@@ -125,4 +126,9 @@ func (w *world) upgradeByApplication() {
 	w.waitProvider(newVersion)
 	w.waitGreen(releaseApp)
 	w.release(jobs)
+}
+
+func (w *world) uninstallApplication() {
+	w.must(w.Client.Delete(w.Context(), appObject(releaseApp)))
+	w.leaveNoTrace()
 }

@@ -189,7 +189,10 @@ func (w *world) upgradeAndUninstall() {
 	w.follow("Upgrade", newVersion)
 	w.waitProvider(newVersion)
 	w.release(jobs)
+	w.leaveNoTrace()
+}
 
+func (w *world) leaveNoTrace() {
 	w.follow("Uninstall", newVersion)
 	if ledger := w.github.Ledger(); ledger.Sets.Live+ledger.Registrations.Live+ledger.Sessions.Live > 0 {
 		w.Errorf("something is left on GitHub: %+v", ledger)
