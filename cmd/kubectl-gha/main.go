@@ -16,7 +16,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/cli"
 	"github.com/provider-gha/provider-gha/internal/cli/check"
 	"github.com/provider-gha/provider-gha/internal/cli/doctor"
-	"github.com/provider-gha/provider-gha/internal/cli/migrate"
+	migrate "github.com/provider-gha/provider-gha/internal/cli/migrate/command"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
 	"github.com/provider-gha/provider-gha/internal/cli/status"
 	"github.com/provider-gha/provider-gha/internal/cli/why"
@@ -70,6 +70,6 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.Command())
+	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.New())
 	return root
 }

@@ -8,12 +8,14 @@ import (
 	"github.com/provider-gha/provider-gha/internal/cli/migrate"
 )
 
-// addMigrate adds a second name for `kubectl gha migrate`.
+// addMigrate adds a second name for `kubectl gha migrate FILE...`.
 func addMigrate(app *kingpin.Application) {
 	cmd := app.Command("migrate", migrate.Help)
 	var o migrate.Options
 	cmd.Flag("name", migrate.NameHelp).NoEnvar().StringVar(&o.Name)
 	cmd.Flag("namespace", migrate.NamespaceHelp).Short('n').NoEnvar().StringVar(&o.Namespace)
+	cmd.Flag("cut-over", migrate.CutOverHelp).NoEnvar().BoolVar(&o.CutOver)
+	cmd.Flag("output-dir", migrate.DirectoryHelp).NoEnvar().StringVar(&o.Directory)
 	paths := cmd.Arg("file", migrate.FileHelp).Required().Strings()
 
 	cmd.Action(func(*kingpin.ParseContext) error {

@@ -76,11 +76,6 @@ type values struct {
 	FullnameOverride         any `json:"fullnameOverride"`
 }
 
-// wrapperValues are those of a chart that has ARC's as a dependency.
-type wrapperValues struct {
-	Chart values `json:"gha-runner-scale-set"`
-}
-
 // An autoscalingRunnerSet is what the chart renders.
 type autoscalingRunnerSet struct {
 	APIVersion any `json:"apiVersion"`

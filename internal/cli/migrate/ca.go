@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	maxPathLength = 1024
-	chartCAVolume = "github-server-tls-cert"
+	maxPathLength  = 1024
+	chartCAVolume  = "github-server-tls-cert"
+	providerCAFile = "github-server-ca.crt"
 )
 
 func (c *converter) convertCA() {
@@ -49,7 +50,7 @@ func (c *converter) convertCA() {
 		c.fail(mountAt, "must be an absolute path")
 	default:
 		ca.RunnerMountPath = path.Clean(directory)
-		c.keepCAFile(path.Join(directory, key), key)
+		c.keepCAFile(tls, path.Join(directory, key), key)
 	}
 	c.keepCAVolume(name)
 }
@@ -79,10 +80,15 @@ func (c *converter) removeChartCA(key string) (at keyPath, directory string) {
 }
 
 // keepCAFile mounts the bundle under ARC's file name too, if the runner's container names that file.
-func (c *converter) keepCAFile(file, key string) {
+func (c *converter) keepCAFile(at keyPath, file, key string) {
 	runner := c.runner()
-	if mentions(runner, file) && !mentions(runner.VolumeMounts, file) {
+	switch {
+	case key == providerCAFile || mentions(runner.VolumeMounts, file):
+	case mentions(runner, file):
 		runner.WithVolumeMounts(corev1ac.VolumeMount().WithName(chartCAVolume).WithMountPath(file).WithSubPath(key))
+	default:
+		c.note(at, "the bundle was the file %s and is now %s beside it, as NODE_EXTRA_CA_CERTS says; "+
+			"if a workflow or the image names the old file, mount the ConfigMap there too", file, providerCAFile)
 	}
 }
 

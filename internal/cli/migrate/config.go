@@ -71,7 +71,8 @@ func (c *converter) credentialSecret() string {
 		// The name is that of the vault's entry, which need not be valid in Kubernetes.
 		return objectName(c.text(at, c.arc.Secret.name, validation.DNS1123SubdomainMaxLength))
 	case c.isManifest && c.arc.Annotations[chartSecretAnnotation] != "":
-		c.drop(at, "this Secret goes with the Helm release; copy it to %s, which the ProviderConfig names", newSecret)
+		c.drop(at, "the Secret %s goes with the Helm release; copy it to %s, which the ProviderConfig names",
+			c.arc.Annotations[chartSecretAnnotation], newSecret)
 		return newSecret
 	}
 	return c.objectRef(at, c.arc.Secret.name)

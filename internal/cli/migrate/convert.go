@@ -37,6 +37,16 @@ type converter struct {
 	settingsPath keyPath
 	isManifest   bool
 	manifestName scalar
+	// releaseName, releaseNamespace and inUmbrella are the source's.
+	releaseName, releaseNamespace string
+	inUmbrella                    bool
+
+	// lookup finds a manifest's neighbours, and installedBy names the release that the manifest belongs to.
+	lookup      Lookup
+	installedBy string
+	// chartAccount is the service account that a manifest had from the chart, and accountMetadata what people put on it.
+	chartAccount    string
+	accountMetadata v1alpha1.Metadata
 
 	config v1alpha1.ProviderConfig
 	set    v1alpha1.ScaleSet
@@ -46,23 +56,28 @@ type converter struct {
 	movedVariables map[string]string
 }
 
-func convert(s source, o Options) *converter {
+func convert(s source, o Options, lookup Lookup) *converter {
 	c := &converter{
-		report:         &report{origin: s.origin, root: s.root},
-		isManifest:     s.isManifest,
-		movedVariables: map[string]string{},
+		report:     &report{origin: s.origin, root: s.at},
+		isManifest: s.isManifest, releaseName: s.releaseName, releaseNamespace: s.namespace, inUmbrella: s.inUmbrella,
+		lookup: lookup, movedVariables: map[string]string{},
 	}
 	c.params = &c.set.Spec.ForProvider
 	c.load(s)
-	if c.failed() {
-		return c
+	if !c.failed() {
+		c.convertSettings(o)
 	}
+	c.reportPlaceholders()
+	return c
+}
+
+func (c *converter) convertSettings(o Options) {
 	c.keepSecret(string(c.arc.Secret.keys["github_token"]))
 	c.keepSecret(string(c.arc.Secret.keys["github_app_private_key"]))
 
 	c.convertURL()
 	if c.failed() {
-		return c // Without a URL these are hardly a scale set's values, and further errors would hide that.
+		return // Without a URL these are hardly a scale set's values, and further errors would hide that.
 	}
 	c.convertIdentity(o)
 	c.convertCredentials()
@@ -77,13 +92,14 @@ func convert(s source, o Options) *converter {
 	c.convertMetrics()
 	c.convertListenerTemplate()
 	c.convertRunnerTemplate()
+	c.noteNewAccount()
+	c.noteObjectsOfTheRelease()
 
 	if !c.isManifest {
 		c.drop(c.at("controllerServiceAccount"), "the provider needs no Role in the runners' namespace")
 		c.drop(c.at("nameOverride"), "children are named after the ScaleSet")
 		c.drop(c.at("fullnameOverride"), "children are named after the ScaleSet")
 	}
-	return c
 }
 
 // at returns the path of one of ARC's settings.
@@ -100,13 +116,16 @@ func (c *converter) atEither(inValues string, inManifest keyPath) keyPath {
 func (c *converter) convertIdentity(o Options) {
 	scaleSetName := c.text(c.at("runnerScaleSetName"), c.arc.ScaleSetName, maxGitHubNameLength)
 	manifestName := c.text("metadata.name", c.manifestName, maxGitHubNameLength)
-	runsOn := cmp.Or(scaleSetName, manifestName, o.Name)
+	runsOn := cmp.Or(scaleSetName, manifestName, c.releaseName, o.Name)
+	isReleaseName := scaleSetName == "" && runsOn == c.releaseName
 	switch {
 	case runsOn == "" && c.isManifest:
 		c.fail("metadata", "name is missing: set it")
 	case runsOn == "":
 		c.fail(c.settingsPath,
 			"runnerScaleSetName is not set, so workflows use the Helm release's name in runs-on: pass that name as --name")
+	case isReleaseName && (len(runsOn) > maxGitHubNameLength || templateSyntax.MatchString(runsOn) || c.holdsCredential(runsOn)):
+		c.fail("", "the release's name %s, or set runnerScaleSetName", placeholderAdvice)
 	}
 	name := cmp.Or(o.Name, objectName(runsOn))
 	namespace := c.namespace(o)
@@ -125,10 +144,24 @@ func (c *converter) namespace(o Options) string {
 	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
 		c.fail(at, "must be the name of a namespace: lower-case letters, digits and hyphens")
 	}
-	if o.Namespace != "" && namespace != o.Namespace {
-		c.drop(at, "--namespace wins; copy the Secrets and ConfigMaps that the output refers to into %s", o.Namespace)
+	const moved = "not carried over: --namespace wins; copy the Secrets and ConfigMaps that the output refers to into %s"
+	isValid := len(validation.IsDNS1123Label(c.releaseNamespace)) == 0
+	switch {
+	case namespace != "":
+	case isValid:
+		at, namespace = "", c.releaseNamespace
+	case c.releaseNamespace != "" && o.Namespace == "":
+		c.fail("", "the release's namespace is not a valid name, and may be a placeholder: pass --namespace")
+	}
+	if o.Namespace != "" && namespace != "" && namespace != o.Namespace {
+		c.note(at, moved, o.Namespace)
 	}
 	return cmp.Or(o.Namespace, namespace)
+}
+
+// arcName returns the name of ARC's AutoscalingRunnerSet, which the chart makes of the scale set's.
+func (c *converter) arcName() string {
+	return cmp.Or(c.manifestName.trimmed(), strings.ReplaceAll(c.params.Name, "_", "-"))
 }
 
 // objectName returns name if Kubernetes accepts it, else the nearest that it does.

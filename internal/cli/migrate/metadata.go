@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
 // toolPrefixes start the keys that ARC, Helm, kubectl, Argo CD and Flux put on an object for their own use.
@@ -81,6 +80,7 @@ func (c *converter) convertMetadata() {
 		ListenerSecret:         c.listenerMetadata("listenerConfigSecret"),
 		RunnerSet:              c.mergeMetadata(c.metadataOf("ephemeralRunnerSet")),
 		RunnerSecret:           c.mergeMetadata(c.metadataOf("ephemeralRunnerConfigSecret")),
+		RunnerServiceAccount:   c.accountMetadata,
 	}
 	if !c.isManifest {
 		c.convertChartObjects(&meta)
@@ -173,20 +173,6 @@ func (c *converter) serviceAccountMetadata(own []metadataAt) v1alpha1.Metadata {
 	for key := range c.arc.Annotations {
 		if hasPrefix(key, "argocd.argoproj.io/", "helm.sh/") {
 			delete(m.Annotations, key)
-		}
-	}
-	if len(m.Annotations) == 0 {
-		return m
-	}
-	name := "which --namespace would show here"
-	if c.set.Namespace != "" {
-		name = names.For(c.set.Namespace, c.set.Name, c.set.Namespace).RunnerSupport()
-	}
-	for _, source := range slices.Backward(sources) {
-		if len(source.Annotations) > 0 {
-			c.note(source.at.field("annotations"),
-				"the runners' service account gets a new name, %s; a cloud role that trusts the old name must trust it too", name)
-			break
 		}
 	}
 	return m

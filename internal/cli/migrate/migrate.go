@@ -1,8 +1,12 @@
-// Package migrate turns the Helm values of ARC's gha-runner-scale-set chart, or AutoscalingRunnerSet
-// manifests, into ScaleSets and their ProviderConfigs. No error or note repeats a value from the input.
+// Package migrate turns ARC's runner scale sets into ScaleSets and their ProviderConfigs. No output, error or note
+// repeats a credential from the input.
 //
-// A file becomes documents (read.go), documents become one source for each scale set (source.go), and a source is
-// decoded into ARC's settings (arc.go) and converted (convert.go).
+//	read.go, input.go          files become documents, sorted by what they are
+//	installers.go, release.go  a HelmRelease, an Application or the like becomes a release's values
+//	source.go                  values and manifests become one source for each scale set
+//	load.go, convert.go        a source is decoded into ARC's settings (arc.go), and converted
+//	compare.go, neighbours.go  what will differ from ARC becomes notes
+//	folder.go, claims.go       the result becomes a folder for Git
 package migrate
 
 import (
@@ -11,10 +15,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	yaml "go.yaml.in/yaml/v2"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	kjson "sigs.k8s.io/json"
 )
@@ -33,49 +37,113 @@ type Options struct {
 	Name string
 	// Namespace is the objects' namespace.
 	Namespace string
+	// CutOver gives each set of the manifest a temporary name, under which it can run beside ARC's.
+	CutOver bool
+	// Directory asks for a folder in place of a manifest, and is where Run saves it.
+	Directory string
 }
 
 // A Result is a finished migration.
 type Result struct {
-	// Manifest is a ProviderConfig and a ScaleSet for each scale set, as YAML.
+	// Manifest is a ProviderConfig and a ScaleSet for each scale set, as YAML. A result has it or a Folder.
 	Manifest []byte
+	Folder   Folder
+	// Sets is the number of scale sets.
+	Sets int
 	// Notes name each setting that was not carried over or needs a step by hand, with its file and key path.
 	Notes []string
+	// Failures name the sets of a cluster that could not be converted.
+	Failures []string
 }
 
-// Convert reads values files, of which later ones override earlier, or any number of AutoscalingRunnerSets.
+// Convert converts every scale set in the files.
 func Convert(files []File, o Options) (Result, error) {
 	if err := o.validate(); err != nil {
 		return Result{}, err
 	}
-	sources, notes, err := readSources(files)
+	in, err := readInput(files)
 	if err != nil {
 		return Result{}, err
 	}
-	if o.Name != "" && len(sources) > 1 {
-		return Result{}, fmt.Errorf("--name fits one scale set, and the input has %d: leave it out, or migrate them one by one",
-			len(sources))
+	sources, err := in.sources()
+	if err != nil {
+		return Result{}, err
+	}
+	sources, o, err = o.nameRelease(sources)
+	if err != nil {
+		return Result{}, err
 	}
 
-	out := bytes.NewBufferString(header)
-	places := map[types.NamespacedName]string{}
+	var sets converted
+	var notes []string
 	for _, s := range sources {
-		c := convert(s, o)
-		if err := c.err(); err != nil {
-			return Result{}, err
-		}
-		key, here := types.NamespacedName{Namespace: c.set.Namespace, Name: c.set.Name}, place(s.origin, s.root)
-		if other, ok := places[key]; ok {
-			return Result{}, fmt.Errorf("%s: this scale set gets the same name and namespace as the one in %s: "+
-				"migrate it apart, with --name", here, other)
-		}
-		places[key] = here
-		if err := errors.Join(write(out, &c.config), write(out, &c.set)); err != nil {
-			return Result{}, fmt.Errorf("cannot encode the result: %w", err)
+		c := convert(s, o, in.neighbour)
+		if err := sets.add(c); err != nil {
+			return Result{}, errors.New(strings.Join(slices.Insert(s.gaps, 0, err.Error()), "\n"))
 		}
 		notes = append(notes, c.format(c.notes)...)
 	}
-	return Result{Manifest: out.Bytes(), Notes: notes}, nil
+	in.skipUnread()
+	if len(sets) == 0 {
+		return Result{}, in.nothingFound()
+	}
+	return Result{Notes: slices.Concat(in.skippedNotes(), in.notes, notes)}.complete(sets, o)
+}
+
+// nameRelease takes --name for the name of the release alone, if that has several sets.
+func (o Options) nameRelease(sources []source) ([]source, Options, error) {
+	if o.Name == "" || len(sources) < 2 {
+		return sources, o, nil
+	}
+	named := slices.Clone(sources)
+	for i, s := range sources {
+		if !s.inUmbrella || s.releaseName != "" || s.origin != sources[0].origin {
+			return nil, o, fmt.Errorf("--name fits one scale set, and the input has %d: leave it out, or migrate them one by one",
+				len(sources))
+		}
+		named[i].releaseName = o.Name
+	}
+	o.Name = ""
+	return named, o, nil
+}
+
+// converted are the sets so far.
+type converted []*converter
+
+// add takes one more set, unless it has errors or another's name.
+func (all *converted) add(c *converter) error {
+	if err := c.err(); err != nil {
+		return err
+	}
+	for _, other := range *all {
+		if other.set.Namespace == c.set.Namespace && other.set.Name == c.set.Name {
+			return fmt.Errorf("%s: this scale set gets the same name and namespace as the one in %s: "+
+				"migrate it apart, with --name", place(c.origin, c.root), place(other.origin, other.root))
+		}
+	}
+	*all = append(*all, c)
+	return nil
+}
+
+// complete adds the manifest or the folder to a result that has its notes.
+func (r Result) complete(sets converted, o Options) (_ Result, err error) {
+	r.Sets = len(sets)
+	if o.Directory != "" {
+		r.Folder, err = buildFolder(sets, r)
+		return r, err
+	}
+	out := bytes.NewBufferString(header)
+	for _, c := range sets {
+		set := &c.set
+		if o.CutOver {
+			set = besideARC(set)
+		}
+		if err := errors.Join(write(out, &c.config), write(out, set)); err != nil {
+			return Result{}, fmt.Errorf("cannot encode the result: %w", err)
+		}
+	}
+	r.Manifest = out.Bytes()
+	return r, nil
 }
 
 func (o Options) validate() error {

@@ -85,9 +85,9 @@ func (r *report) fields(at keyPath, object any) map[string]any {
 	return fields
 }
 
-// embed returns fields for a ScaleSet's spec, or nil if they hold no value.
+// embed returns fields for a ScaleSet's spec, or nil if they hold no value. An empty security context is one.
 func (r *report) embed(at keyPath, fields map[string]any) *runtime.RawExtension {
-	if isEmpty(fields) {
+	if isEmpty(fields) && (object{fields: fields}).get("spec.securityContext") == nil {
 		return nil
 	}
 	data, err := json.Marshal(fields)

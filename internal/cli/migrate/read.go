@@ -37,7 +37,7 @@ func readDocuments(f File) ([]document, error) {
 	}
 	texts, err := splitDocuments(github.StripBOM(data))
 	if err != nil {
-		return nil, syntaxError(f.Name, err)
+		return nil, syntaxError(f.Name, data, err)
 	}
 
 	documents := make([]document, len(texts))
@@ -49,10 +49,10 @@ func readDocuments(f File) ([]document, error) {
 		}
 		asJSON, err := yaml.YAMLToJSON(text)
 		if err != nil {
-			return nil, syntaxError(d.origin, err)
+			return nil, syntaxError(d.origin, text, err)
 		}
 		if err := kjson.UnmarshalCaseSensitivePreserveInts(asJSON, &d.value); err != nil {
-			return nil, syntaxError(d.origin, err)
+			return nil, syntaxError(d.origin, text, err)
 		}
 	}
 	return documents, nil
@@ -85,7 +85,11 @@ var (
 )
 
 // syntaxError passes on the library's message without what it quotes, which could be a credential.
-func syntaxError(origin string, err error) error {
+func syntaxError(origin string, text []byte, err error) error {
 	message := anchorName.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "anchor ")
-	return fmt.Errorf("%s: not valid YAML: %s", origin, usualCauses.Replace(withoutInput.FindString(message)))
+	message = usualCauses.Replace(withoutInput.FindString(message))
+	if templateSyntax.Match(text) {
+		message += "\nif this is a template, " + renderAdvice
+	}
+	return fmt.Errorf("%s: not valid YAML: %s", origin, message)
 }

@@ -38,6 +38,19 @@ func (p keyPath) key(key string) keyPath {
 	return keyPath(fmt.Sprintf("%s[%+q]", p, key))
 }
 
+// join appends a path that starts at p.
+func (p keyPath) join(rest keyPath) keyPath {
+	if rest == "" || rest[0] == '[' {
+		return p + rest
+	}
+	return p.field(string(rest))
+}
+
+// within reports whether p is parent, or leads to something beneath it.
+func (p keyPath) within(parent keyPath) bool {
+	return p == parent || hasPrefix(string(p), string(parent)+".", string(parent)+"[")
+}
+
 func (p keyPath) index(i int) keyPath { return keyPath(fmt.Sprintf("%s[%d]", p, i)) }
 
 // place names a value in a message. A path with an invisible character is quoted, so that the character shows.
@@ -135,11 +148,7 @@ func (r *report) format(remarks []remark) []string {
 	slices.SortStableFunc(remarks, func(a, b remark) int { return cmp.Compare(a.at, b.at) })
 	var lines []string
 	for _, m := range remarks {
-		at := r.root
-		if m.at != "" {
-			at = at.field(string(m.at))
-		}
-		lines = append(lines, r.redact(place(r.origin, at)+": "+m.text))
+		lines = append(lines, r.redact(place(r.origin, r.root.join(m.at))+": "+m.text))
 	}
 	return slices.Compact(lines)
 }

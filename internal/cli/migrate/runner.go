@@ -6,10 +6,14 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/podspec"
+	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
 const (
@@ -40,7 +44,7 @@ func (c *converter) mode() v1alpha1.ContainerModeType {
 
 func (c *converter) convertContainerMode() {
 	if c.isManifest {
-		c.replaceChartServiceAccount()
+		c.replaceChartAccount()
 		return
 	}
 	at := c.at("containerMode.type")
@@ -57,13 +61,7 @@ func (c *converter) convertContainerMode() {
 	} else {
 		c.drop(at, "it has an effect only in the kubernetes mode")
 	}
-	c.convertRoleRules()
-
-	dind := containerIndex(&c.arc.Template, "dind")
-	if dind >= 0 && c.mode() == v1alpha1.ContainerModeDinD {
-		c.note(c.at("template.spec.containers").index(dind),
-			"ARC ignored this dind container; it now merges over the default one, so check it or remove it")
-	}
+	c.convertRoleRules(c.at("containerMode.kubernetesModeAdditionalRoleRules"), c.arc.ContainerMode.RoleRules)
 }
 
 func (c *converter) setMode(mode v1alpha1.ContainerModeType, cause keyPath) {
@@ -73,16 +71,10 @@ func (c *converter) setMode(mode v1alpha1.ContainerModeType, cause keyPath) {
 	}
 }
 
-// serviceAccount returns the account that the runners' template names, or "".
-func (c *converter) serviceAccount() string {
-	return ptr.Deref(podSpec(&c.arc.Template).ServiceAccountName, "")
-}
-
 // hasRole reports whether the provider will make a Role for the runners.
 func (c *converter) hasRole() bool { return c.mode().UsesHooks() && c.serviceAccount() == "" }
 
-func (c *converter) convertRoleRules() {
-	at, rules := c.at("containerMode.kubernetesModeAdditionalRoleRules"), c.arc.ContainerMode.RoleRules
+func (c *converter) convertRoleRules(at keyPath, rules []rbacv1.PolicyRule) {
 	if !c.hasRole() {
 		c.drop(at, "the runners get a Role only in the Kubernetes modes, and only without a serviceAccountName")
 		return
@@ -102,45 +94,15 @@ func (c *converter) convertRoleRules() {
 	}
 	c.params.ContainerMode.ExtraRoleRules = rules
 	c.config.Spec.AllowedRoleRules = rules
-	c.note(at, "add these rules to the ClusterRole in cluster/kubernetes-mode.yaml too: "+
+	c.note(at, "add the output's extraRoleRules to the ClusterRole in cluster/kubernetes-mode.yaml too: "+
 		"the provider can grant only what it holds")
-}
-
-// replaceChartServiceAccount takes out the account that goes with the Helm release. The rest of the mode
-// is already spelt out in the template, which wins over what our mode would add.
-func (c *converter) replaceChartServiceAccount() {
-	at, spec, name := c.at("template.spec.serviceAccountName"), podSpec(&c.arc.Template), c.serviceAccount()
-	if name == "" {
-		return
-	}
-	madeByChart := func(suffix, annotation string) bool {
-		recorded := c.arc.Annotations["actions.github.com/cleanup-"+annotation+"-service-account-name"]
-		return strings.HasSuffix(name, "-gha-rs-"+suffix) || name == string(recorded)
-	}
-	switch {
-	case madeByChart("no-permission", "no-permission"):
-		spec.ServiceAccountName = nil
-		c.drop(at, "the chart's ServiceAccount goes with the release, and the provider makes its own; "+
-			"annotations on the old one belong in resourceMeta.runnerServiceAccount")
-	case madeByChart("kube-mode", "kubernetes-mode"):
-		spec.ServiceAccountName = nil
-		c.drop(at, "the chart's ServiceAccount and Role go with the release, and the provider makes its own; "+
-			"annotations on the old account belong in resourceMeta.runnerServiceAccount, "+
-			"added rules in containerMode.extraRoleRules")
-		mode := v1alpha1.ContainerModeKubernetes
-		hooks := envValue(c.runner(), "ACTIONS_RUNNER_CONTAINER_HOOKS")
-		if strings.Contains(hooks, "novolume") || !slices.ContainsFunc(spec.Volumes, volumeNamed("work")) {
-			mode = v1alpha1.ContainerModeKubernetesNoVolume
-		}
-		c.setMode(mode, at)
-	}
 }
 
 func (c *converter) convertRunnerTemplate() {
 	at, t := c.at("template"), &c.arc.Template
+	c.keepWhatARCRan()
 	spec, runner := podSpec(t), containerIndex(t, podspec.RunnerContainer)
-	onlyDinD := c.mode() == v1alpha1.ContainerModeDinD && len(spec.Containers) == 1 && containerIndex(t, "dind") == 0
-	if runner < 0 && len(spec.Containers) > 0 && !onlyDinD {
+	if runner < 0 && len(spec.Containers) > 0 {
 		c.fail(at.field("spec.containers"), "has no container named runner: give the runner's container that name")
 	}
 	if ptr.Deref(spec.RestartPolicy, "") != corev1.RestartPolicyNever {
@@ -159,8 +121,31 @@ func (c *converter) convertRunnerTemplate() {
 	c.params.Template = c.embed(at, fields)
 
 	mode := ptr.Deref(c.params.ContainerMode, v1alpha1.ContainerMode{})
-	_, err := podspec.Runner{Template: c.params.Template, Mode: mode}.Build()
+	pod, err := podspec.Runner{Template: c.params.Template, Mode: mode}.Build()
 	c.failIfRefused(at, err)
+	if !c.failed() {
+		c.comparePods(pod.Spec)
+	}
+}
+
+// keepWhatARCRan edits the template where the provider would make another pod of it than ARC did.
+func (c *converter) keepWhatARCRan() {
+	t := &c.arc.Template
+	dind := containerIndex(t, "dind")
+	if dind >= 0 && c.mode() == v1alpha1.ContainerModeDinD {
+		c.note(c.at("template.spec.containers").index(dind), "not carried over: ARC ignored this container in the mode dind; "+
+			"if you want its settings, add it to the output, where it merges over the default daemon")
+		t.Spec.Containers = slices.Delete(t.Spec.Containers, dind, dind+1)
+	}
+	// The provider sets fsGroup in a pod that has no security context. That would change the owner of every volume.
+	if c.mode() == v1alpha1.ContainerModeKubernetes && podSpec(t).SecurityContext == nil {
+		t.WithSpec(podSpec(t).WithSecurityContext(corev1ac.PodSecurityContext()))
+	}
+	// The provider's label holds the name on GitHub, and ARC's the name of its own object.
+	name := c.arcName()
+	if name != names.LabelValue(c.params.Name) && len(validation.IsValidLabelValue(name)) == 0 {
+		addPodMetadata(t, map[string]string{labelScaleSetName: name}, nil)
+	}
 }
 
 // runsEntryPoint reports whether the runner must keep its image's own entry point, which is what ARC ran.

@@ -1,205 +1,246 @@
 package migrate
 
 import (
-	"encoding/json"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
-
-	jsonpatch "github.com/evanphx/json-patch/v5"
-	kjson "sigs.k8s.io/json"
-
-	"github.com/provider-gha/provider-gha/apis/lenient"
 )
 
 const (
-	chartName = "gha-runner-scale-set"
-	arcKind   = "AutoscalingRunnerSet"
-
-	// maxUnknownKeys is how many unknown keys the JSON decoder names.
-	maxUnknownKeys = 100
+	chartName      = "gha-runner-scale-set"
+	controllerName = chartName + "-controller"
 )
 
-// A source is the input for one scale set: an AutoscalingRunnerSet, or all values merged.
+// A source is the input for one scale set: an AutoscalingRunnerSet, or the values that ARC's chart got.
 type source struct {
-	// origin names the file or files, and root is the object's place in its document.
-	origin     string
-	root       keyPath
+	object
 	isManifest bool
-	// layers are the objects to merge, of which later ones win.
-	layers []map[string]any
+	// releaseName and namespace are the Helm release's, if the input tells.
+	releaseName, namespace string
+	// inUmbrella says that ARC's chart is a dependency of another, which may make objects of its own.
+	inUmbrella bool
+	// gaps name the values that the input lacks. They are the likely cause if the rest cannot be converted.
+	gaps []string
 }
 
-// An inventory sorts documents into values and manifests.
-type inventory struct {
-	values      source
-	valuesFiles []string
-	manifests   []source
-	// others are the notes about objects of other kinds, and firstOther the origin of the first.
-	others     []string
-	firstOther string
-}
-
-// readSources returns the scale sets in the files, and a note for each object that is none.
-func readSources(files []File) (sources []source, notes []string, err error) {
-	var inv inventory
-	var names []string
-	for _, f := range files {
-		names = append(names, f.Name)
-		documents, err := readDocuments(f)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, d := range documents {
-			before := len(inv.values.layers)
-			if err := inv.add(d.origin, "", d.value); err != nil {
-				return nil, nil, err
-			}
-			if len(inv.values.layers) > before && !slices.Contains(inv.valuesFiles, f.Name) {
-				inv.valuesFiles = append(inv.valuesFiles, f.Name)
-			}
-		}
+// sources returns every scale set of the input.
+func (in *input) sources() ([]source, error) {
+	var sources []source
+	for _, o := range in.manifests {
+		sources = append(sources, source{object: o, isManifest: true})
 	}
-
-	inv.values.origin = strings.Join(inv.valuesFiles, ", ")
-	hasValues := len(inv.values.layers) > 0
-	switch {
-	case hasValues && len(inv.manifests) > 0:
-		return nil, nil, fmt.Errorf("%s: values cannot be mixed with the %s in %s: pass one or the other",
-			inv.values.origin, arcKind, inv.manifests[0].origin)
-	case hasValues:
-		return []source{inv.values}, inv.others, nil
-	case len(inv.manifests) > 0:
-		return inv.manifests, inv.others, nil
-	case inv.firstOther != "":
-		return nil, nil, fmt.Errorf("%s: this is no %s: pass one, or the values of the %s chart (`helm get values RELEASE`)",
-			inv.firstOther, arcKind, chartName)
-	}
-	return nil, nil, fmt.Errorf("%s: found neither values nor an %s", strings.Join(names, ", "), arcKind)
-}
-
-func (inv *inventory) add(origin string, at keyPath, value any) error {
-	switch value := value.(type) {
-	case nil:
-		return nil
-	case map[string]any:
-		return inv.addObject(origin, at, value)
-	case []any:
-		for i, item := range value {
-			if err := inv.add(origin, at.index(i), item); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return fmt.Errorf("%s: must be a map of keys and values", place(origin, at))
-}
-
-func (inv *inventory) addObject(origin string, at keyPath, object map[string]any) error {
-	kind, _ := object["kind"].(string)
-	switch {
-	case kind == arcKind:
-		inv.manifests = append(inv.manifests, source{origin, at, true, []map[string]any{object}})
-	case kind == "List":
-		return inv.add(origin, at.field("items"), object["items"])
-	case kind == arcKind+"List":
-		// The API server leaves the kind out of a typed list's items.
-		items, _ := object["items"].([]any)
-		for _, item := range items {
-			if item, ok := item.(map[string]any); ok {
-				item["kind"] = arcKind
-			}
-		}
-		return inv.add(origin, at.field("items"), object["items"])
-	case kind != "" && object["apiVersion"] != nil:
-		note := fmt.Sprintf("%s: not carried over: this %.63q is no %s", place(origin, at), kind, arcKind)
-		inv.others = append(inv.others, redactPatterns(note))
-		if inv.firstOther == "" {
-			inv.firstOther = origin
-		}
-	case !isEmpty(object) || len(inv.values.layers) > 0:
-		// An object without values can still remove those of an earlier one.
-		inv.values.layers = append(inv.values.layers, object)
-	}
-	return nil
-}
-
-// merged returns the layers as one JSON object. Helm's rules are those of a JSON merge patch: maps merge key by
-// key, anything else replaces, and null removes.
-func (s source) merged() ([]byte, error) {
-	merged := []byte("{}")
-	for _, layer := range s.layers {
-		patch, err := json.Marshal(layer)
-		if err != nil {
-			return nil, err
-		}
-		merged, err = jsonpatch.MergePatch(merged, patch)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return merged, nil
-}
-
-// load decodes a source into the converter. An error goes to the report.
-func (c *converter) load(s source) {
-	data, err := s.merged()
-	if err == nil {
-		err = kjson.UnmarshalCaseSensitivePreserveInts(data, &c.input)
-	}
+	releases, err := in.releases()
 	if err != nil {
-		c.fail("", "cannot be merged: %v", err)
-		return
+		return nil, err
+	}
+	for _, r := range releases {
+		if r.err != nil {
+			return nil, r.err
+		}
+		sources = append(sources, in.setsOf(r)...)
 	}
 
-	hasURL := c.has("githubConfigUrl")
+	loose := in.looseValues()
 	switch {
-	case s.isManifest:
-		manifest := decode[autoscalingRunnerSet](c.report, data, "metadata.")
-		c.arc, c.settingsPath, c.manifestName = manifest.asValues(), "spec", manifest.Metadata.Name
-	case !hasURL && c.has(chartName+".githubConfigUrl"):
-		c.arc, c.settingsPath = decode[wrapperValues](c.report, data).Chart, chartName
-	case !hasURL && c.has("auth.url"):
-		c.fail("auth", "these are values of ARC's experimental chart: pass what it renders (`helm get manifest RELEASE`)")
+	case loose == nil:
+		return sources, nil
+	case loose.err != nil:
+		return nil, loose.err
+	case len(sources) > 0:
+		return nil, fmt.Errorf("%s: values cannot be mixed with the scale set in %s, which does not name this file: "+
+			"pass one or the other, or the output of `kubectl kustomize`", loose.origin(), sources[0].origin)
+	}
+	return in.setsOf(loose), nil
+}
+
+// releases returns the Helm releases that the installers describe, and those whose values a ConfigMap holds.
+func (in *input) releases() ([]*release, error) {
+	var releases []*release
+	for _, o := range in.installers {
+		found, err := installerOf(o)(in, o)
+		if err != nil {
+			return nil, err
+		}
+		releases = append(releases, found...)
+	}
+	if len(in.manifests) > 0 {
+		return releases, nil
+	}
+	for _, o := range in.others {
+		if !in.read[o.place()] {
+			releases = append(releases, in.storedValues(o)...)
+		}
+	}
+	return releases, nil
+}
+
+// looseValues merges the values files that no release names, as `helm -f A -f B` does. It returns nil for none.
+func (in *input) looseValues() *release {
+	r := &release{in: in, chart: chartName}
+	for _, f := range in.values {
+		if f.named {
+			continue
+		}
+		for _, d := range f.documents {
+			// A document without values can still remove those of an earlier one.
+			if isEmpty(d.fields) && r.values == nil {
+				continue
+			}
+			earlier, later := object{fields: r.values}.text("runnerScaleSetName"), d.text("runnerScaleSetName")
+			if earlier != "" && later != "" && earlier != later && d.text("githubConfigUrl") != "" {
+				in.notes = append(in.notes, d.place()+": these values override those before them, as in Helm; "+
+					"if they are another release's, migrate each file by itself")
+			}
+			r.merge(d.fields)
+			r.addFile(f.name)
+		}
+	}
+	if r.files == nil {
+		return nil
+	}
+	return r
+}
+
+// setsOf returns the scale sets in a release's values: one for ARC's own chart, and any number for an umbrella chart.
+func (in *input) setsOf(r *release) []source {
+	values := object{r.origin(), r.valuesAt, r.values}
+	dependencies, inUmbrella := in.dependencies(values)
+	found := dependencies
+	if !inUmbrella && (path.Base(r.chart) == chartName || isSet(values)) {
+		found = []object{values}
+	}
+	if len(found) == 0 {
+		in.skipRelease(r, values)
+		return nil
+	}
+
+	in.notes = append(in.notes, r.gaps...)
+	if inUmbrella {
+		in.skipOtherValues(values, found)
+	}
+	if len(found) > 1 {
+		in.notes = append(in.notes, fmt.Sprintf("%s: this release has %d scale sets, and uninstalling it deletes them all: "+
+			"cut all over first", values.place(), len(found)))
+	}
+	var sources []source
+	for _, o := range found {
+		sources = append(sources, source{
+			object: o, releaseName: r.name, namespace: r.namespace, inUmbrella: inUmbrella, gaps: r.gaps,
+		})
+	}
+	return sources
+}
+
+func (in *input) skipRelease(r *release, values object) {
+	switch {
+	case r.installer.fields == nil:
+		in.skip(values, "no scale set is switched on in these values")
+	case path.Base(r.chart) == controllerName:
+		in.skip(r.installer, "this installs ARC's controller, whose place the provider takes")
+	case path.Base(r.chart) == "actions-runner-controller":
+		in.skip(r.installer, "this chart %s", legacyReason)
 	default:
-		c.arc = decode[values](c.report, data)
+		in.skip(r.installer, "found no githubConfigUrl in the values of this release%s",
+			strings.Join(slices.Insert(r.gaps, 0, ""), "; "))
 	}
 }
 
-// quotingHint explains the refusal of a number that looks right, but is text to YAML because of its quotes.
-func quotingHint(value any) string {
-	text, _ := value.(string)
-	_, err := strconv.Atoi(text)
-	if err == nil {
-		return " (its quotes make it text)"
-	}
-	return ""
+// isSet reports whether a map has one of the keys that only ARC's chart has.
+func isSet(o object) bool {
+	return slices.ContainsFunc([]string{"githubConfigUrl", "githubConfigSecret", "runnerScaleSetName"},
+		func(key string) bool { return !isEmpty(o.fields[key]) })
 }
 
-// decode returns data as a T. Each key that T lacks gets a note, unless its path has one of the ignored prefixes.
-func decode[T any](r *report, data []byte, ignored ...string) (out T) {
-	// The decoder's own errors may quote a value, and it would work on some quantities for ever.
-	bad := lenient.Check[T](data)
-	if bad != nil {
-		at := keyPath(strings.TrimPrefix(bad.Path, "."))
-		value, _ := r.lookUp(at) // Without the value there is only no hint.
-		r.fail(at, "%s%s", bad.Advice, quotingHint(value))
-		return out
+// dependencies returns the values of each copy of ARC's chart in an umbrella chart, and whether values are such a chart's.
+func (in *input) dependencies(values object) (found []object, inUmbrella bool) {
+	if !isEmpty(values.fields["githubConfigUrl"]) {
+		return nil, false
 	}
-	unknown, err := kjson.UnmarshalStrict(data, &out, kjson.DisallowUnknownFields)
-	if err != nil {
-		r.fail("", "cannot be decoded: %v", err)
-		return out
+	for _, d := range in.declaredDependencies() {
+		key := keyPath("").key(d.text("alias"))
+		if d.text("alias") == "" {
+			key = chartName
+		}
+		if values.get(key) == nil {
+			continue
+		}
+		inUmbrella = true
+		if isSwitchedOff(values, d.text("condition")) {
+			in.skip(values.child(key), "its condition in Chart.yaml is false")
+			continue
+		}
+		found = append(found, values.child(key))
 	}
-	for _, err := range unknown {
-		field, ok := err.(kjson.FieldError) //nolint:errorlint // The decoder returns these unwrapped.
-		if ok && !hasPrefix(field.FieldPath(), ignored...) {
-			r.dropUnknown(keyPath(field.FieldPath()))
+	if inUmbrella {
+		return found, true
+	}
+
+	nested := nestedSets(values)
+	for _, o := range nested {
+		if o.fields["enabled"] == false {
+			in.skip(o, "enabled is false; pass Chart.yaml too if that is not this dependency's condition")
+			continue
+		}
+		found = append(found, o)
+	}
+	return found, len(nested) > 0
+}
+
+// declaredDependencies returns the entries for ARC's chart in each Chart.yaml of the input.
+func (in *input) declaredDependencies() []object {
+	var declared []object
+	for _, chart := range in.charts {
+		for _, d := range chart.children("dependencies") {
+			isRepeated := slices.ContainsFunc(declared, func(o object) bool { return o.text("alias") == d.text("alias") })
+			if d.text("name") == chartName && !isRepeated {
+				declared = append(declared, d)
+			}
 		}
 	}
-	if len(unknown) >= maxUnknownKeys {
-		r.note("", "only the first %d unknown keys are named: remove them and run this again", maxUnknownKeys)
+	return declared
+}
+
+// isSwitchedOff evaluates a dependency's condition: the first of its paths that leads to a boolean decides.
+func isSwitchedOff(values object, condition string) bool {
+	for at := range strings.SplitSeq(condition, ",") {
+		enabled, isBool := values.get(keyPath(strings.TrimSpace(at))).(bool)
+		if isBool {
+			return !enabled
+		}
 	}
-	return out
+	return false
+}
+
+// nestedSets returns the maps beneath o that look like the values of ARC's chart.
+func nestedSets(o object) []object {
+	var found []object
+	for _, key := range slices.Sorted(maps.Keys(o.fields)) {
+		// No chart can have such a name: people keep YAML anchors and shared values there.
+		if key == "global" || hasPrefix(key, ".", "_") {
+			continue
+		}
+		at := keyPath("").key(key)
+		for _, child := range append(o.children(at), o.child(at)) {
+			if isSet(child) {
+				found = append(found, child)
+				continue
+			}
+			found = append(found, nestedSets(child)...)
+		}
+	}
+	return found
+}
+
+// skipOtherValues names the keys of an umbrella chart's values that lead to no scale set.
+func (in *input) skipOtherValues(values object, sets []object) {
+	for _, key := range slices.Sorted(maps.Keys(values.fields)) {
+		other := object{origin: values.origin, at: values.at.key(key)}
+		holdsSet := slices.ContainsFunc(sets, func(set object) bool { return set.at.within(other.at) })
+		isExplained := slices.ContainsFunc(in.skipped, func(s skipped) bool { return s.place == other.place() })
+		if !holdsSet && !isExplained && !isEmpty(values.fields[key]) {
+			in.skip(other, "ARC's chart does not read it; whatever the umbrella chart makes of it goes with the release")
+		}
+	}
 }

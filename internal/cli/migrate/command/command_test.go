@@ -1,15 +1,15 @@
-package migrate_test
+package command_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/provider-gha/provider-gha/internal/cli/migrate"
+	"github.com/provider-gha/provider-gha/internal/cli/migrate/command"
 )
 
 func TestCommandPrintsTheManifestAndTheNotesApart(t *testing.T) {
 	var stdout, stderr strings.Builder
-	cmd := migrate.Command()
+	cmd := command.New()
 	cmd.SetArgs([]string{"--name", "linux", "-n", "team-a", "-"})
 	cmd.SetIn(strings.NewReader("githubConfigUrl: https://github.com/acme\ngithubConfigSecret: github\ncolour: red\n"))
 	cmd.SetOut(&stdout)
