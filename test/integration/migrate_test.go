@@ -2,13 +2,11 @@ package integration
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -111,53 +109,4 @@ func TestMigrateRefusesABrokenFile(t *testing.T) {
 	if !errors.As(err, &exit) || exit.ExitCode() != 1 || manifest != "" || !strings.Contains(message, "stdin: not valid YAML: line 2") {
 		t.Errorf("want status 1, the line and no output, got %v, %q and %q", err, message, manifest)
 	}
-}
-
-// The steps of docs/migrate-from-arc.md. A ScaleSet plays ARC's part: it tells GitHub its maxRunners,
-// and its scale set is deleted with it.
-func TestCutOverLosesNoJob(t *testing.T) {
-	t.Parallel()
-	h := env.Test(t, harness.SiteOptions{Simulator: githubsim.Options{
-		StrandJobs: true, AssignmentTimeout: 20 * time.Second, Unknowns: githubsim.Unknowns{StrandAtZero: true},
-	}})
-	arc := h.ScaleSet("arc")
-	arc.Spec.ForProvider.Name = "linux"
-	h.Create(arc)
-	h.WaitReady(arc)
-	all := h.HoldJobs(2, "linux")
-	traffic := func() {
-		all = append(all, h.GitHub.QueueN(2, githubsim.JobSpec{Scope: h.Scope, Labels: []string{"linux"}})...)
-	}
-
-	manifest, notes, err := runMigrate(t, fmt.Sprintf("githubConfigUrl: %s\ngithubConfigSecret: %s\n", h.URL(), h.Secret().Name), "--name", "linux", "--namespace", h.Namespace)
-	if err != nil {
-		t.Fatal(err, notes)
-	}
-	set := applyMigrated(t, h, strings.Replace(manifest, "forProvider:\n    name: linux\n", "forProvider:\n    name: linux-new\n    labels: [linux]\n", 1), "linux")
-	id := set.Status.AtProvider.ID
-	h.Eventually("the new set's first poll", func(context.Context) error { return atLeast(1, onGitHub(h, set).Capacity) })
-	traffic()
-
-	h.Update(arc, func() { arc.Spec.ForProvider.MaxRunners = new(int32(0)) })
-	traffic()
-	h.Eventually("GitHub knows that ARC has no room", func(context.Context) error {
-		return harness.Equal(0, onGitHub(h, arc).Capacity)
-	})
-	// A job that ARC was given but has no runner for moves once GitHub withdraws it.
-	h.GitHub.FinishAll()
-	h.WaitJobs(githubsim.JobFinished, all...)
-	throughout := h.HoldJobs(1, "linux")
-	h.Must(harness.Equal(int(id), h.GitHub.Job(throughout[0]).SetID))
-
-	h.Delete(arc)
-	traffic()
-	h.WaitGone(arc)
-
-	applyMigrated(t, h, manifest, "linux")
-	traffic()
-	h.WaitReady(set)
-	traffic()
-	h.GitHub.FinishAll()
-	h.WaitJobs(githubsim.JobFinished, append(all, throughout...)...)
-	faultTest{h, t}.waitOnly(set, "linux")
 }

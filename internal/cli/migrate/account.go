@@ -38,7 +38,7 @@ func (c *converter) noteNewAccount() {
 	if c.mode().UsesHooks() {
 		suffix = kubeModeAccount
 	}
-	was, now := c.chartAccount, "a name that --namespace would show here"
+	was, now := c.chartAccount, "gets a new name, which --namespace would show here"
 	switch {
 	case was == "" && c.isManifest:
 		was = "default"
@@ -46,9 +46,9 @@ func (c *converter) noteNewAccount() {
 		was = c.arcName() + "-gha-rs-" + suffix
 	}
 	if c.set.Namespace != "" {
-		now = accountOf(c.set.Namespace, c.set.Name)
+		now = "is now " + accountOf(c.set.Namespace, c.set.Name)
 	}
-	c.note(c.at("template.spec.serviceAccountName"), "the runners' service account was %s and is now %s; "+
+	c.note("", "the runners' service account was %s and %s; "+
 		"add that to the RoleBindings, SCCs and cloud or Vault roles that name the old one", was, now)
 }
 

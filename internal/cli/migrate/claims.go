@@ -129,7 +129,8 @@ func asClaim(set *v1alpha1.ScaleSet, className string) *claim {
 		ObjectMeta: set.ObjectMeta,
 	}
 	p := set.Spec.ForProvider
-	if m := p.ResourceMeta; m != nil {
+	m := p.ResourceMeta
+	if m != nil {
 		c.Spec.ResourceMeta = claimMeta{
 			RunnerSet: m.RunnerSet, RunnerSecret: m.RunnerSecret, RunnerServiceAccount: m.RunnerServiceAccount,
 			RunnerRole: m.RunnerRole, RunnerRoleBinding: m.RunnerRoleBinding,

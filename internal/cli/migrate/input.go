@@ -169,28 +169,27 @@ func (in *input) addObject(o object) error {
 	return nil
 }
 
-// file returns the values file that an installer means by a path, or nil. The path starts at the installer's
-// directory, or at the root of a repository that may be checked out anywhere.
-func (in *input) file(installer object, name string) *valuesFile {
-	beside := path.Join(directoryOf(installer.origin), name)
-	fromRoot := path.Join("/", name)
-	var endsAlike []*valuesFile
+// file returns the values file that a path names, or nil. The path starts at the installer's directory. With fromRoot
+// it starts at the root of a repository, which may be checked out anywhere.
+func (in *input) file(installer object, name string, fromRoot bool) *valuesFile {
+	beside := absolute(filepath.Join(filepath.Dir(installer.origin), name))
+	var found []*valuesFile
 	for _, f := range in.values {
-		given := path.Clean(filepath.ToSlash(f.name))
-		if given == beside {
-			return f
-		}
-		if strings.HasSuffix("/"+given, fromRoot) {
-			endsAlike = append(endsAlike, f)
+		given := absolute(f.name)
+		if fromRoot && strings.HasSuffix(given, path.Join("/", name)) || !fromRoot && given == beside {
+			found = append(found, f)
 		}
 	}
-	if len(endsAlike) != 1 {
+	if len(found) != 1 {
 		return nil
 	}
-	return endsAlike[0]
+	return found[0]
 }
 
-func directoryOf(origin string) string { return path.Dir(filepath.ToSlash(origin)) }
+func absolute(file string) string {
+	whole, _ := filepath.Abs(file) // Without a working directory no relative path could have been opened.
+	return filepath.ToSlash(whole)
+}
 
 // find returns one of the other objects. Files often leave the namespace to Kustomize, so none matches any.
 func (in *input) find(kind, namespace, name string) (object, bool) {

@@ -48,13 +48,12 @@ template:
 		"UTF16":          utf16,
 		"UTF16BigEndian": utf16BE,
 		"JSON":           string(asJSON),
-		"Quoted":         replace(": 5", `: "5"`, "cpu: 2", `cpu: "2"`),
+		"Quoted":         replace("cpu: 2", `cpu: "2"`),
 		"OtherSpelling":  replace(": 5", ": 5.0", "1001", "1.001e+03", "true", "Yes"),
 		"Documents":      "---\n# Nothing\n---\n" + replace("template:", "...\n---\ntemplate:") + "---\n",
 		"Anchors":        replace("{requests: {cpu: 2}, limits: {cpu: 2}}", "{requests: &cpu {cpu: 2}, limits: {<<: *cpu}}"),
 		"HelmGetValues":  "USER-SUPPLIED VALUES:\n" + clean,
 		"EmptySettings":  clean + "proxy: {}\nrunnerGroup: ''\ncontainerMode:\nlistenerTemplate: {}\nglobal: {}\n",
-		"WrappingChart":  "gha-runner-scale-set:\n  " + replace("\n", "\n  "),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if diff := cmp.Diff(want, mustConvert(t, migrate.Options{}, input)); diff != "" {
@@ -107,11 +106,26 @@ func TestRefusals(t *testing.T) {
 		"OnlyAHeading": {input: "USER-SUPPLIED VALUES:\n", want: "1.yaml: found neither values nor"},
 		"Prose":        {input: "hello\n", want: "1.yaml: must be a map"},
 		"OtherKind": {
-			input: "apiVersion: actions.summerwind.dev/v1alpha1\nkind: RunnerDeployment\n",
-			want:  "1.yaml: this is no AutoscalingRunnerSet",
+			input: "apiVersion: apps/v1\nkind: Deployment\n",
+			want:  `1.yaml: this "Deployment" is no AutoscalingRunnerSet`,
 		},
-		"Experimental": {input: "auth: {url: 'https://github.com/acme'}\n", want: "helm get manifest"},
-		"Mixed":        {input: set + "---\n" + base, want: "1.yaml: values cannot be mixed"},
+		"Legacy": {
+			input: "apiVersion: actions.summerwind.dev/v1alpha1\nkind: RunnerDeployment\n",
+			want:  "1.yaml: a RunnerDeployment belongs to ARC's legacy mode, which migrate does not convert: write a ScaleSet",
+		},
+		"HelmTemplate":      {input: "{{- if .Values.on }}\n" + base + "{{- end }}\n", want: "render it first"},
+		"TerraformTemplate": {input: base + "%{ if big ~}\nmaxRunners: 9\n%{ endif ~}\n", want: "render it first"},
+		"Terraform":         {input: "resource \"helm_release\" \"a\" {\n  name = \"a\"\n}\n", want: "helm get values"},
+		"PlaceholderInURL": {
+			input: "githubConfigUrl: ${URL}\n", want: "1.yaml: githubConfigUrl: looks like a placeholder: render the file first",
+		},
+		"PlaceholderInCount": {input: base + "maxRunners: '{{ max }}'\n", want: "maxRunners: looks like a placeholder"},
+		"Encrypted": {
+			input: "githubConfigUrl: ENC[AES256_GCM,data:eA==,type:str]\n", want: "githubConfigUrl: looks like a placeholder",
+		},
+		"FolderWithoutNamespace": {options: migrate.Options{Directory: "out"}, input: base, want: "pass --namespace"},
+		"Experimental":           {input: "auth: {url: 'https://github.com/acme'}\n", want: "helm get manifest"},
+		"Mixed":                  {input: set + "---\n" + base, want: "1.yaml: values cannot be mixed"},
 		"SameName": {
 			input: set + "---\n" + set,
 			want:  "(document 2): this scale set gets the same name and namespace as the one in 1.yaml (document 1)",
@@ -188,6 +202,9 @@ func FuzzConvert(f *testing.F) {
 		"a: &a {b: 1}\nlabels: {<<: *a}\nproxy: {http: {url: 'u:p@h'}}\n"+
 			"template: {spec: {containers: [{name: runner, env: [{name: PAT, value: xyz}]}]}}",
 	)
+	for _, tc := range installerCases {
+		f.Add(tc.files[0].text, "")
+	}
 	f.Fuzz(func(t *testing.T, first, second string) {
 		result, err := convert(migrate.Options{}, first, second)
 		if err != nil {

@@ -68,10 +68,13 @@ func readFlux(in *input, o object) ([]*release, error) {
 		name = target + "-" + name
 	}
 	r := &release{
-		in: in, installer: o, chart: cmp.Or(o.text("spec.chart.spec.chart"), o.text("spec.chartRef.name")),
-		name: cmp.Or(o.text("spec.releaseName"), name), namespace: cmp.Or(target, o.text("metadata.namespace")),
+		in: in, installer: o, pathsFromRoot: true,
+		chart: cmp.Or(o.text("spec.chart.spec.chart"), o.text("spec.chartRef.name")),
+		name:  cmp.Or(o.text("spec.releaseName"), name), namespace: cmp.Or(target, o.text("metadata.namespace")),
 	}
-	r.mergeFile(path.Join(r.chart, "values.yaml"))
+	if strings.Contains(r.chart, "/") {
+		r.requireFile("spec.chart.spec.chart", path.Join(r.chart, "values.yaml")) // A chart in Git has defaults of its own.
+	}
 	r.requireFiles("spec.chart.spec.valuesFiles")
 	// A reference with a targetPath wins over the inline values, and they over any other.
 	for i, ref := range spec.ValuesFrom {
@@ -150,7 +153,7 @@ func readArgoCD(in *input, app object) ([]*release, error) {
 			continue // It only lends its files to the other sources.
 		}
 		r := &release{
-			in: in, installer: o, chart: cmp.Or(o.text("chart"), o.text("repoURL")),
+			in: in, installer: o, pathsFromRoot: true, chart: cmp.Or(o.text("chart"), o.text("repoURL")),
 			name:      cmp.Or(o.text("helm.releaseName"), app.text("metadata.name")),
 			namespace: cmp.Or(o.text("helm.namespace"), app.text("spec.destination.namespace")),
 		}

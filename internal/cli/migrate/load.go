@@ -53,7 +53,7 @@ func (c *converter) noteIgnoredValues() {
 	for _, key := range slices.Sorted(maps.Keys(c.input)) {
 		at := keyPath("").key(key)
 		if isSet(object{fields: c.input}.child(at)) {
-			c.note(at, "this looks like a second scale set; if a chart of yours makes it, %s", clusterAdvice)
+			c.note(at, "this looks like a second scale set: %s", clusterAdvice)
 		}
 	}
 }

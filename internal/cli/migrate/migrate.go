@@ -79,7 +79,7 @@ func Convert(files []File, o Options) (Result, error) {
 	for _, s := range sources {
 		c := convert(s, o, in.neighbour)
 		if err := sets.add(c); err != nil {
-			return Result{}, errors.New(strings.Join(slices.Insert(s.gaps, 0, err.Error()), "\n"))
+			return Result{}, s.withGaps(err)
 		}
 		notes = append(notes, c.format(c.notes)...)
 	}

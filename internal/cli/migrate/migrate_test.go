@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,6 +61,22 @@ func samples(t testing.TB) []string {
 }
 
 func documents(r migrate.Result) []string { return strings.Split(string(r.Manifest), "\n---\n")[1:] }
+
+// wantNotes requires one note with each part, in order. It leaves out the one about the account, which nearly all have.
+func wantNotes(t *testing.T, result migrate.Result, parts []string) {
+	t.Helper()
+	notes := slices.DeleteFunc(slices.Clone(result.Notes), func(note string) bool {
+		return strings.Contains(note, "the runners' service account was")
+	})
+	if len(notes) != len(parts) {
+		t.Fatalf("want %d notes, got:\n%s", len(parts), strings.Join(notes, "\n"))
+	}
+	for i, part := range parts {
+		if !strings.Contains(notes[i], part) {
+			t.Errorf("note %q lacks %q", notes[i], part)
+		}
+	}
+}
 
 func TestSamples(t *testing.T) {
 	for _, path := range samples(t) {
@@ -217,7 +234,7 @@ func TestSettings(t *testing.T) {
 				base + "proxy: {http: {url: 'proxy:3128/'}, https: {url: 'socks5://proxy:1080'}, noProxy: 'a, b,'}",
 			},
 			want:  map[string]string{"config.spec.proxy": "{http: {url: 'http://proxy:3128'}, noProxy: [a, b]}"},
-			notes: []string{"proxy.https: not carried over: only http"},
+			notes: []string{"proxy.https: not carried over: only http", "proxy.noProxy: ARC's chart ignored this"},
 		},
 		"UnmountedCA": {
 			files: []string{base + "githubServerTLS: {certificateFrom: {configMapKeyRef: {name: ca, key: ca.crt}}}"},
@@ -306,8 +323,41 @@ func TestSettings(t *testing.T) {
 		},
 		"OwnDinD": {
 			files: []string{base + "containerMode: {type: dind}\ntemplate: {spec: {containers: [{name: dind, image: d}]}}"},
-			want:  map[string]string{runner + "image": "d"},
-			notes: []string{"ARC ignored this dind container"},
+			want:  map[string]string{params + "template": "null"},
+			notes: []string{"startup probe", "containers[0]: not carried over: ARC ignored this container"},
+		},
+		"QuotedCount": {
+			reason: "The chart takes only a number for a count, so ARC ran without this cap.",
+			files:  []string{base + `maxRunners: "5"`},
+			want:   map[string]string{params + "maxRunners": "5"},
+			notes:  []string{"maxRunners: ARC's chart ignored this because it is text, and it now takes effect"},
+		},
+		"AnotherRelease": {
+			reason: "Two releases' files merge into one set, which their owner may not expect.",
+			files:  []string{base, strings.Replace(base, "linux", "gpu", 1)},
+			want:   map[string]string{params + "name": "gpu"},
+			notes:  []string{"2.yaml: these values override those before them"},
+		},
+		"SetBesideTheValues": {
+			files: []string{base + "gpu: {runnerScaleSetName: gpu}"},
+			notes: []string{"gpu: not carried over", "gpu: this looks like a second scale set"},
+		},
+		"Placeholders": {
+			reason: "A script's variables and a credential's placeholder never reach the output as something else.",
+			files: []string{base, "runnerGroup: $GROUP\ngithubConfigSecret: {github_token: '${TOKEN}'}\n" +
+				"template: {spec: {containers: [{name: runner, image: 'r:${TAG}', args: ['echo ${HOME}']}]}}"},
+			notes: []string{
+				"githubConfigSecret: not carried over", "runnerGroup: looks like a placeholder",
+				"containers[0].image: looks like a placeholder",
+			},
+		},
+		"CutOver": {
+			options: migrate.Options{CutOver: true},
+			files:   []string{base + "scaleSetLabels: [x64]"},
+			want: map[string]string{
+				"set.metadata.name": "linux", params + "name": "linux-cutover", params + "labels": "[x64, linux]",
+				params + "template.metadata.labels[actions.github.com/scale-set-name]": "linux",
+			},
 		},
 		"OwnServiceAccount": {
 			files: []string{
@@ -318,14 +368,14 @@ func TestSettings(t *testing.T) {
 				params + "containerMode":                    "{type: KubernetesNoVolume}",
 				params + "template.spec.serviceAccountName": "mine",
 			},
-			notes: []string{"kubernetesModeAdditionalRoleRules: not carried"},
+			notes: []string{"kubernetesModeAdditionalRoleRules: not carried", "HOOK_TEMPLATE"},
 		},
 		"EarlierChart": {
 			files: []string{
 				base + "containerMode: {type: kubernetes, kubernetesModeServiceAccount: {annotations: {role: ci}}}",
 			},
 			want:  map[string]string{params + "resourceMeta": "{runnerServiceAccount: {annotations: {role: ci}}}"},
-			notes: []string{"gets a new name", "kubernetes-mode.yaml"},
+			notes: []string{"kubernetes-mode.yaml", "HOOK_TEMPLATE", "the pod's volumes[work] was"},
 		},
 		"EntryPoint": {
 			files: []string{base + "template: {spec: {containers: [{name: runner, image: mine}]}}"},
@@ -352,8 +402,10 @@ func TestSettings(t *testing.T) {
 				"metadata: {name: x, labels: {app.kubernetes.io/name: mine}}"},
 			want: map[string]string{params + "containerMode.type": "KubernetesNoVolume", params + "template": "null"},
 			notes: []string{
-				`"Secret" is no AutoscalingRunnerSet`, "app.kubernetes.io/name", "serviceAccountName: not carried",
-				"kubernetes-mode.yaml",
+				`"Secret" is no AutoscalingRunnerSet`, "app.kubernetes.io/name",
+				"env[ACTIONS_RUNNER_CONTAINER_HOOKS] was unset", "env[ACTIONS_RUNNER_IMAGE] was unset",
+				"env[ACTIONS_RUNNER_POD_NAME] was unset", "env[ACTIONS_RUNNER_REQUIRE_JOB_CONTAINER] was unset", "HOOK_TEMPLATE",
+				"any annotations on the ServiceAccount", "kubernetes-mode.yaml", "any rules added to the Role",
 			},
 		},
 	}
@@ -375,14 +427,7 @@ func TestSettings(t *testing.T) {
 					t.Errorf("%s\n%s: -want, +got:\n%s", tc.reason, path, diff)
 				}
 			}
-			if len(result.Notes) != len(tc.notes) {
-				t.Fatalf("want %d notes, got:\n%s", len(tc.notes), strings.Join(result.Notes, "\n"))
-			}
-			for i, part := range tc.notes {
-				if !strings.Contains(result.Notes[i], part) {
-					t.Errorf("note %q lacks %q", result.Notes[i], part)
-				}
-			}
+			wantNotes(t, result, tc.notes)
 		})
 	}
 }

@@ -20,6 +20,8 @@ type release struct {
 	// installer is the object that describes the release. Plain values files have none.
 	installer              object
 	name, namespace, chart string
+	// pathsFromRoot says that the installer names files from the root of a repository, and not from its own directory.
+	pathsFromRoot bool
 
 	values map[string]any
 	// valuesAt is where the installer keeps its own values, and files are those that held any others.
@@ -119,25 +121,17 @@ func (r *release) mergeText(origin, text string) {
 	}
 }
 
-// mergeFile merges a values file, and reports whether the input has it.
-func (r *release) mergeFile(name string) bool {
-	f := r.in.file(r.installer, name)
+// requireFile merges the values file that a setting names.
+func (r *release) requireFile(at keyPath, name string) {
+	f := r.in.file(r.installer, name, r.pathsFromRoot)
 	if f == nil {
-		return false
+		r.gap(at, "the values in %s: pass that file too", name)
+		return
 	}
 	f.named = true
 	r.addFile(f.name)
 	for _, d := range f.documents {
 		r.merge(d.fields)
-	}
-	return true
-}
-
-// requireFile merges the values file that a setting names.
-func (r *release) requireFile(at keyPath, name string) {
-	found := r.mergeFile(name)
-	if !found {
-		r.gap(at, "the values in %s: pass that file too, by a path that ends the same", name)
 	}
 }
 

@@ -1,9 +1,11 @@
 package migrate
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -23,6 +25,11 @@ type source struct {
 	inUmbrella bool
 	// gaps name the values that the input lacks. They are the likely cause if the rest cannot be converted.
 	gaps []string
+}
+
+// withGaps adds the gaps to an error.
+func (s source) withGaps(err error) error {
+	return errors.New(strings.Join(slices.Concat([]string{err.Error()}, s.gaps), "\n"))
 }
 
 // sources returns every scale set of the input.
@@ -49,8 +56,8 @@ func (in *input) sources() ([]source, error) {
 	case loose.err != nil:
 		return nil, loose.err
 	case len(sources) > 0:
-		return nil, fmt.Errorf("%s: values cannot be mixed with the scale set in %s, which does not name this file: "+
-			"pass one or the other, or the output of `kubectl kustomize`", loose.origin(), sources[0].origin)
+		return nil, sources[0].withGaps(fmt.Errorf("%s: values cannot be mixed with the scale set in %s, which does not "+
+			"name this file: pass one or the other, or the output of `kubectl kustomize`", loose.origin(), sources[0].origin))
 	}
 	return in.setsOf(loose), nil
 }
@@ -143,14 +150,13 @@ func (in *input) skipRelease(r *release, values object) {
 		in.skip(r.installer, "this chart %s", legacyReason)
 	default:
 		in.skip(r.installer, "found no githubConfigUrl in the values of this release%s",
-			strings.Join(slices.Insert(r.gaps, 0, ""), "; "))
+			strings.Join(slices.Concat([]string{""}, r.gaps), "; "))
 	}
 }
 
 // isSet reports whether a map has one of the keys that only ARC's chart has.
 func isSet(o object) bool {
-	return slices.ContainsFunc([]string{"githubConfigUrl", "githubConfigSecret", "runnerScaleSetName"},
-		func(key string) bool { return !isEmpty(o.fields[key]) })
+	return !isEmpty(o.fields["githubConfigUrl"]) || !isEmpty(o.fields["runnerScaleSetName"])
 }
 
 // dependencies returns the values of each copy of ARC's chart in an umbrella chart, and whether values are such a chart's.
@@ -179,13 +185,24 @@ func (in *input) dependencies(values object) (found []object, inUmbrella bool) {
 
 	nested := nestedSets(values)
 	for _, o := range nested {
-		if o.fields["enabled"] == false {
+		switch {
+		case o.fields["enabled"] == false:
 			in.skip(o, "enabled is false; pass Chart.yaml too if that is not this dependency's condition")
-			continue
+		case !slices.ContainsFunc(nested, o.isAnchorOf):
+			found = append(found, o)
 		}
-		found = append(found, o)
 	}
 	return found, len(nested) > 0
+}
+
+// isAnchorOf reports whether o only holds values that a set takes over, as with YAML's <<.
+func (o object) isAnchorOf(set object) bool {
+	for key, value := range o.fields {
+		if !reflect.DeepEqual(value, set.fields[key]) {
+			return false
+		}
+	}
+	return len(o.fields) < len(set.fields) && o.fields["runnerScaleSetName"] == nil
 }
 
 // declaredDependencies returns the entries for ARC's chart in each Chart.yaml of the input.
@@ -240,7 +257,8 @@ func (in *input) skipOtherValues(values object, sets []object) {
 		holdsSet := slices.ContainsFunc(sets, func(set object) bool { return set.at.within(other.at) })
 		isExplained := slices.ContainsFunc(in.skipped, func(s skipped) bool { return s.place == other.place() })
 		if !holdsSet && !isExplained && !isEmpty(values.fields[key]) {
-			in.skip(other, "ARC's chart does not read it; whatever the umbrella chart makes of it goes with the release")
+			in.skip(other, "whatever the umbrella chart makes of this goes with the release; "+
+				"if it is a scale set, pass Chart.yaml and the chart's values.yaml too")
 		}
 	}
 }

@@ -25,6 +25,9 @@ spec:
     minRunners: 1
     name: Web_Builds
     template:
+      metadata:
+        labels:
+          actions.github.com/scale-set-name: Web-Builds
       spec:
         automountServiceAccountToken: false
         containers:

@@ -53,6 +53,7 @@ spec:
           - mountPath: /home/runner/_work
             name: work
         restartPolicy: Never
+        securityContext: {}
         volumes:
         - ephemeral:
             volumeClaimTemplate:
@@ -88,6 +89,9 @@ spec:
   forProvider:
     name: Plain_Runners
     template:
+      metadata:
+        labels:
+          actions.github.com/scale-set-name: plain
       spec:
         containers:
         - command:
