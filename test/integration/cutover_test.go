@@ -17,7 +17,7 @@ import (
 const (
 	arcMaxRunners = 3
 	// jobInterval is short enough that jobs arrive during each step, and not only between them.
-	jobInterval = 200 * time.Millisecond
+	jobInterval = 400 * time.Millisecond
 )
 
 // A cutOver takes the steps of docs/migrate-from-arc.md while jobs for the label linux keep arriving.
@@ -110,13 +110,23 @@ func (c *cutOver) finish() {
 	c.GitHub.FinishAll()
 }
 
-// leave deletes the ScaleSet once ARC takes jobs again. A job of its own outlasts the start of the deletion.
+// leave hands the jobs back, once ARC takes them again. A deletion alone would not wait for the jobs that GitHub has
+// given to the set and that have no runner yet. The replacement that follows an edit of the labels does.
 func (c *cutOver) leave(held []githubsim.JobID) {
 	c.t.Helper()
-	c.Delete(c.set)
+	old := int(c.set.Status.AtProvider.ID)
+	c.Update(c.set, func() { c.set.Spec.ForProvider.Labels = nil })
+	c.Eventually("the set to take no more jobs", func(context.Context) error {
+		remote, _ := c.GitHub.ScaleSet(old)
+		return harness.Equal(0, remote.Capacity)
+	})
 	c.waitServedBy(c.arc.id)
 	c.WaitJobs(githubsim.JobRunning, held...)
 	c.GitHub.FinishAll()
+	c.Eventually("the replaced scale set to go", func(ctx context.Context) error {
+		return errors.Join(c.Refresh(ctx, c.set), harness.Equal(0, len(c.set.Status.AtProvider.RetiringIDs)))
+	})
+	c.Delete(c.set)
 	c.WaitGone(c.set)
 	c.waitServedBy(c.arc.id)
 }

@@ -52,7 +52,7 @@ func (c *converter) convertCA() {
 		ca.RunnerMountPath = path.Clean(directory)
 		c.keepCAFile(tls, path.Join(directory, key), key)
 	}
-	c.keepCAVolume(name)
+	c.keepCAVolume(name, key)
 }
 
 func isCAMount(m volumeMount) bool { return ptr.Deref(m.Name, "") == chartCAVolume }
@@ -100,7 +100,7 @@ func mentions(object any, file string) bool {
 }
 
 // keepCAVolume leaves the chart's volume in the template only if a container mounts it.
-func (c *converter) keepCAVolume(configMap string) {
+func (c *converter) keepCAVolume(configMap, key string) {
 	spec := podSpec(&c.arc.Template)
 	mounted := slices.ContainsFunc(slices.Concat(spec.InitContainers, spec.Containers), func(c container) bool {
 		return slices.ContainsFunc(c.VolumeMounts, isCAMount)
@@ -109,7 +109,7 @@ func (c *converter) keepCAVolume(configMap string) {
 	case !mounted:
 		spec.Volumes = slices.DeleteFunc(spec.Volumes, volumeNamed(chartCAVolume))
 	case !slices.ContainsFunc(spec.Volumes, volumeNamed(chartCAVolume)):
-		source := corev1ac.ConfigMapVolumeSource().WithName(configMap)
+		source := corev1ac.ConfigMapVolumeSource().WithName(configMap).WithItems(corev1ac.KeyToPath().WithKey(key).WithPath(key))
 		spec.WithVolumes(corev1ac.Volume().WithName(chartCAVolume).WithConfigMap(source))
 	}
 }

@@ -248,7 +248,7 @@ func TestSettings(t *testing.T) {
 				"template: {spec: {containers: [{name: runner, env: [{name: GIT_SSL_CAINFO, value: /certs/root.pem}]}]}}"},
 			want: map[string]string{
 				runner + "volumeMounts":          "[{name: github-server-tls-cert, mountPath: /certs/root.pem, subPath: root.pem}]",
-				params + "template.spec.volumes": "[{name: github-server-tls-cert, configMap: {name: ca}}]",
+				params + "template.spec.volumes": "[{name: github-server-tls-cert, configMap: {name: ca, items: [{key: root.pem, path: root.pem}]}}]",
 			},
 		},
 		"WhatTheProviderRefuses": {

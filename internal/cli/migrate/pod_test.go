@@ -101,6 +101,10 @@ func TestDifferencesFromARCsPod(t *testing.T) {
 			values: base + "template: {spec: {containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:2'}]}}",
 			notes:  []string{`containers[runner].command was unset and is now ["/home/runner/run.sh"]`},
 		},
+		"OwnProxyVariable": {
+			values: base + "proxy: {noProxy: [.svc]}\n" + runner("env: [{name: no_proxy, value: a}, {name: http_proxy, value: b}]"),
+			notes:  []string{"this won over the runner's variable no_proxy, and now the variable wins"},
+		},
 		"ProxyAndCAReachTheDaemon": {
 			values: dind + ca + "proxy: {http: {url: 'http://proxy:3128'}}",
 			notes: []string{

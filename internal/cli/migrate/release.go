@@ -135,12 +135,12 @@ func (r *release) requireFile(at keyPath, name string) {
 	}
 }
 
-var unescapedComma = regexp.MustCompile(`\\?,`)
+var comma = regexp.MustCompile(`\\?,`)
 
 // set does what `helm --set` does, or with asText `--set-string`. A comma separates values only in a {list}.
 func (r *release) set(at keyPath, key, value string, asText bool) {
 	if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
-		value = unescapedComma.ReplaceAllLiteralString(value, `\,`)
+		value = comma.ReplaceAllLiteralString(value, `\,`)
 	}
 	parse := strvals.ParseInto
 	if asText {

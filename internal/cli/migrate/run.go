@@ -32,10 +32,11 @@ var FileHelp = fmt.Sprintf("Values of the gha-runner-scale-set chart or of an um
 // commonNotes are the differences that every set has.
 var commonNotes = []string{
 	"every set: pods lose the labels helm.sh/chart, app.kubernetes.io/version and pod-template-hash, and " +
-		"app.kubernetes.io/managed-by is provider-gha; select them by " + labelScaleSetName,
-	"every set: the provider's pod talks to GitHub, in place of ARC's controller and listeners; " +
-		"let network policies allow app.kubernetes.io/name=provider-gha",
-	"every set: a node drain now waits for busy runners; to let it end their jobs, set disruptionProtection: false",
+		"app.kubernetes.io/managed-by changes; select them by " + labelScaleSetName,
+	"every set: the provider's pod now talks to GitHub and serves the metrics; " +
+		"point network policies and scrapers at app.kubernetes.io/name=provider-gha",
+	"every set: idle runners are marked safe to evict, and a node drain waits for busy ones; " +
+		"to let it end their jobs, set disruptionProtection: false",
 }
 
 // Run converts the files, and delivers the result.
