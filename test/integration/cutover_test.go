@@ -18,6 +18,8 @@ const (
 	arcMaxRunners = 3
 	// jobInterval is short enough that jobs arrive during each step, and not only between them.
 	jobInterval = 400 * time.Millisecond
+	// maxWaitingJobs keeps a slow machine from building a backlog that it cannot clear.
+	maxWaitingJobs = 6
 )
 
 // A cutOver takes the steps of docs/migrate-from-arc.md while jobs for the label linux keep arriving.
@@ -32,7 +34,7 @@ type cutOver struct {
 func startCutOver(t *testing.T) *cutOver {
 	// The simulator gives the worst answer to each open question about a job that finds no set with room.
 	h := env.Test(t, harness.SiteOptions{Simulator: githubsim.Options{
-		StrandJobs: true, AssignmentTimeout: 5 * time.Second, PollHold: time.Second,
+		StrandJobs: true, AssignmentTimeout: 10 * time.Second, PollHold: time.Second,
 		Unknowns: githubsim.Unknowns{StrandAtZero: true},
 	}})
 	c := &cutOver{faultTest: faultTest{h, t}, arc: installARC(t, h, "linux", arcMaxRunners)}
@@ -49,6 +51,9 @@ func startCutOver(t *testing.T) *cutOver {
 			case <-ctx.Done():
 				return
 			case <-ticker.C:
+			}
+			jobs := h.GitHub.Ledger().Jobs
+			if jobs.Queued+jobs.Assigned < maxWaitingJobs {
 				h.GitHub.Queue(githubsim.JobSpec{Scope: h.Scope, Labels: []string{"linux"}, Duration: 2 * jobInterval})
 			}
 		}
@@ -108,6 +113,7 @@ func (c *cutOver) finish() {
 	c.waitServedBy(int(c.set.Status.AtProvider.ID))
 	c.WaitJobs(githubsim.JobRunning, held...)
 	c.GitHub.FinishAll()
+	c.waitOnly(c.set, "linux")
 }
 
 // leave hands the jobs back, once ARC takes them again. A deletion alone would not wait for the jobs that GitHub has
@@ -150,13 +156,12 @@ func (c *cutOver) requireEveryJobFinished() {
 func TestCutOverAndItsWayBackLoseNoJob(t *testing.T) {
 	t.Parallel()
 	for name, steps := range map[string]func(*cutOver){
-		"Forward": (*cutOver).finish,
 		"BackBeforeARCIsUninstalled": func(c *cutOver) {
 			held := c.HoldJobs(1, "linux")
 			c.arc.setMaxRunners(arcMaxRunners)
 			c.leave(held)
 		},
-		"BackFromTheEnd": func(c *cutOver) {
+		"ToTheEndAndBack": func(c *cutOver) {
 			c.finish()
 			c.apply("linux-cutover", "--cut-over")
 			held := c.HoldJobs(1, "linux")

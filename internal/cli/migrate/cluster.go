@@ -27,7 +27,8 @@ func ConvertCluster(cluster Cluster) (Result, error) {
 			result.Notes = append(result.Notes, nameOf(u)+": not carried over: it is being deleted")
 			continue
 		}
-		c := convert(source{object: object{origin: nameOf(u), fields: u.Object}, isManifest: true}, Options{}, cluster.Lookup)
+		s := source{object: object{origin: nameOf(u), fields: u.Object}, isManifest: true, isLive: true}
+		c := convert(s, Options{}, cluster.Lookup)
 		err := sets.add(c)
 		if err != nil {
 			result.Failures = append(result.Failures, strings.Split(err.Error(), "\n")...)

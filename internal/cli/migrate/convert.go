@@ -63,11 +63,16 @@ func convert(s source, o Options, lookup Lookup) *converter {
 		lookup: lookup, movedVariables: map[string]string{},
 	}
 	c.params = &c.set.Spec.ForProvider
+	for _, credential := range s.credentials {
+		c.keepSecret(credential)
+	}
 	c.load(s)
 	if !c.failed() {
 		c.convertSettings(o)
 	}
-	c.reportPlaceholders()
+	if !s.isLive {
+		c.reportPlaceholders()
+	}
 	return c
 }
 

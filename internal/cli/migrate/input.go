@@ -229,7 +229,7 @@ func (in *input) skipUnread() {
 			in.skip(o, "an ApplicationSet is a template: pass the Applications that it makes "+
 				"(`kubectl get applications -A -o yaml`)")
 		default:
-			in.skip(o, "this %.63q is no %s, and installs no Helm chart", o.kind(), arcKind)
+			in.skip(o, "this %.63q is no %s, HelmRelease or Application", o.kind(), arcKind)
 		}
 	}
 }

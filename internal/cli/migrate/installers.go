@@ -64,7 +64,7 @@ func readFlux(in *input, o object) ([]*release, error) {
 		return nil, err
 	}
 	name, target := o.text("metadata.name"), o.text("spec.targetNamespace")
-	if target != "" {
+	if target != "" && name != "" {
 		name = target + "-" + name
 	}
 	r := &release{
@@ -113,10 +113,13 @@ func (r *release) mergeFluxReference(at keyPath, ref fluxReference) {
 	default:
 		bare := strings.Trim(text, `"'`)
 		r.set(at, ref.TargetPath, bare, bare != text)
+		if ref.Kind == "Secret" && strings.Contains(strings.ToLower(ref.TargetPath), "template.") {
+			r.credentials = append(r.credentials, bare)
+		}
 	}
 	r.addFile(o.origin)
 	if ref.Kind == "Secret" {
-		r.gaps = append(r.gaps, r.placeOf(at)+": the output shows these values of a Secret: read it before you commit it")
+		r.gaps = append(r.gaps, r.placeOf(at)+": the output may show these values of a Secret: read it before you commit it")
 	}
 }
 

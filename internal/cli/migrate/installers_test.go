@@ -79,7 +79,7 @@ var installerCases = map[string]struct {
 				"data: {max: " + base64.StdEncoding.EncodeToString([]byte("9")) + "}"},
 		},
 		sets:  []string{"flux/web 2-9"},
-		notes: []string{"spec.valuesFrom[0]: the output shows these values of a Secret"},
+		notes: []string{"spec.valuesFrom[0]: the output may show these values of a Secret"},
 	},
 	"FluxCredentialAndPostRenderer": {
 		files: []file{{"hr.yaml", flux + "  values: {githubConfigUrl: 'https://github.com/acme'}\n" +
@@ -103,6 +103,10 @@ var installerCases = map[string]struct {
 	"FluxWithAPlaceholderForAName": {
 		files:   []file{{"hr.yaml", flux + "  releaseName: web-${CLUSTER}\n  values: {" + reach + "}"}},
 		refusal: "the release's name looks like a placeholder",
+	},
+	"FluxWithoutAName": {
+		files:   []file{{"hr.yaml", strings.Replace(flux, "name: web, ", "", 1) + "  targetNamespace: ci\n  values: {" + reach + "}"}},
+		refusal: "pass that name as --name",
 	},
 	"FluxInAnotherNamespace": {
 		options: migrate.Options{Namespace: "ci"},
@@ -272,6 +276,9 @@ func TestCredentialsInsideOtherThingsAreNeverPrinted(t *testing.T) {
 		"BrokenParameter": argo + argoChart + "      parameters: [{name: 'a[x]', value: " + secret + "}]",
 		"Secret": flux + "  valuesFrom: [{kind: Secret, name: s}]\n---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\n" +
 			"stringData: {values.yaml: \"{" + url + ", githubConfigSecret: {github_token: " + secret + "}}\"}",
+		"Variable": flux + "  values: {" + url + ", template: {spec: {containers: [{name: runner, env: [{name: X}]}]}}}\n" +
+			"  valuesFrom: [{kind: Secret, name: s, valuesKey: x, targetPath: 'template.spec.containers[0].env[0].value'}]\n" +
+			"---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {x: " + secret + "}",
 		"Umbrella": "a: {" + url + ", runnerScaleSetName: a, githubConfigSecret: {github_token: " + secret + "}}\nb: " + secret,
 	} {
 		result, err := convertFiles(migrate.Options{}, file{name, text})

@@ -29,6 +29,8 @@ type release struct {
 	files    []string
 	// gaps are the notes about what the installer would apply and the input lacks.
 	gaps []string
+	// credentials are the values for a pod that came from a Secret.
+	credentials []string
 	// err is the first fault in any values.
 	err error
 }

@@ -19,12 +19,16 @@ const (
 type source struct {
 	object
 	isManifest bool
+	// isLive says that the object is what runs, so that no text in it is a placeholder.
+	isLive bool
 	// releaseName and namespace are the Helm release's, if the input tells.
 	releaseName, namespace string
 	// inUmbrella says that ARC's chart is a dependency of another, which may make objects of its own.
 	inUmbrella bool
 	// gaps name the values that the input lacks. They are the likely cause if the rest cannot be converted.
 	gaps []string
+	// credentials must not reach the output, although nothing in the values marks them.
+	credentials []string
 }
 
 // withGaps adds the gaps to an error.
@@ -134,7 +138,8 @@ func (in *input) setsOf(r *release) []source {
 	var sources []source
 	for _, o := range found {
 		sources = append(sources, source{
-			object: o, releaseName: r.name, namespace: r.namespace, inUmbrella: inUmbrella, gaps: r.gaps,
+			object: o, releaseName: r.name, namespace: r.namespace, inUmbrella: inUmbrella,
+			gaps: r.gaps, credentials: r.credentials,
 		})
 	}
 	return sources

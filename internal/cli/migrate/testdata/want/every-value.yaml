@@ -161,6 +161,9 @@ spec:
             name: scripts
           name: scripts
         - configMap:
+            items:
+            - key: root.crt
+              path: root.crt
             name: company-ca
           name: github-server-tls-cert
   providerConfigRef:
