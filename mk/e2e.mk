@@ -16,7 +16,6 @@ e2e-docs: ## Install by one Argo CD Application, and follow each reader's path t
 
 e2e-faults: ## Make bad edits, lose jobs and ask the plugin why, on a real node (Linux, root)
 	@test/e2e/prepare
-	@CGO_ENABLED=0 go build -buildvcs=false -o bin/e2e/ ./cmd/kubectl-gha
 	@$(E2E) -test.run TestFaults
 
 e2e-upgrade: ## Upgrade the last release's packages and roll back, on a real node (Linux, root)

@@ -5,6 +5,7 @@ package e2e_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,6 +32,7 @@ func TestTheDocs(t *testing.T) {
 		{"AdminAddsATeam", (*world).addTeam},
 		{"TeamAsksForRunners", (*world).askAsTeam},
 		{"DeveloperAsksWhy", (*world).askWhy},
+		{"ValuesOfARCRunAJob", (*world).convertValues},
 		{"UpgradeByOneApplication", (*world).upgradeByApplication},
 		{"Uninstall", (*world).uninstallApplication},
 	})
@@ -118,6 +120,18 @@ func (w *world) askWhy() {
 	w.release(first)
 	w.waitJobs(githubsim.JobRunning, []githubsim.JobID{job})
 	w.release([]githubsim.JobID{job})
+}
+
+// convertValues converts the migration page's values file, and runs a job on the result.
+func (w *world) convertValues() {
+	exchanges := manual.Exchanges(w.read("docs/migrate-from-arc.md"), "Convert a values file")
+	values, convert := exchanges[0].Output, exchanges[1].Command
+	w.write(work("arc", "values.yaml"), strings.ReplaceAll(values, "https://github.com/acme", w.github.ConfigURL(scope)))
+	w.giveTeamACredential()
+	w.sh(`cd "$DIR"; `+convert+`; kubectl apply -f runners.yaml
+		kubectl -n team-a patch providerconfigs.gha.m.crossplane.io linux --type merge \
+			-p '{"spec": {"caBundle": {"secretKeyRef": {"name": "github", "key": "ca.crt"}}}}'`, "DIR="+work("arc"))
+	w.release(w.hold(1, subject{name: "linux"}))
 }
 
 func (w *world) upgradeByApplication() {

@@ -43,11 +43,11 @@ func (w *world) installForFaults() {
 	w.follow("Install the packages", oldVersion)
 	w.connect(oldVersion)
 	w.write(work("github-ca.pem"), string(w.github.CAPEM()))
-	w.sh(`ln -s "$PWD/bin/e2e/kubectl-gha" "$BIN"
-		kubectl patch clusterproviderconfig default --type merge -p '{"spec": {"allowReruns": true}}'
+	w.must(w.pluginInstalled())
+	w.sh(`kubectl patch clusterproviderconfig default --type merge -p '{"spec": {"allowReruns": true}}'
 		kubectl create namespace team-a
 		kubectl apply -f cluster/tenants.yaml
-		kubectl -n team-a create rolebinding tenant --clusterrole provider-gha-tenant --user tenant`, "BIN="+work("bin"))
+		kubectl -n team-a create rolebinding tenant --clusterrole provider-gha-tenant --user tenant`)
 	w.apply(w.testdata("faults.yaml"))
 	w.release(w.hold(1, spare, zero))
 	w.says("doctor", "Provider "+providerName, "has the rights", "GitHub accepts the credential", "0 faults, 0 warnings, 0 unknown.")
