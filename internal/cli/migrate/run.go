@@ -77,10 +77,11 @@ func (r Result) Deliver(directory string, stdout, stderr io.Writer) error {
 		return err
 	}
 
-	lines := []string{fmt.Sprintf("Wrote %s to %s.", output.Count(r.Sets, "scale set"), filepath.Join(directory, scaleSetsDirectory))}
+	scaleSets, claims := filepath.Join(directory, scaleSetsDirectory), filepath.Join(directory, claimsDirectory)
+	lines := []string{fmt.Sprintf("Wrote %s to %s.", output.Count(r.Sets, "scale set"), scaleSets)}
 	if r.Folder.hasClaims() {
-		lines = append(lines, fmt.Sprintf("Some share a pod template, so %s has them as RunnerClasses and claims. Apply one of the two.",
-			filepath.Join(directory, claimsDirectory)))
+		lines = append(lines,
+			"Some share a pod template, so "+claims+" has them as RunnerClasses and claims. Apply one of the two.")
 	}
 	if len(r.Failures) > 0 {
 		lines = append(lines, "Some could not be converted.")
