@@ -28,7 +28,7 @@ release-files:
 	done
 	syft=$$(tools/get syft) && PATH="$${syft%/*}:$$PATH" VERSION='$(VERSION)' LDFLAGS_OF_BUILD='$(LDFLAGS)' \
 		REPOSITORY='$(REPOSITORY)' "$$(tools/get goreleaser)" release --snapshot --clean --timeout 2h --config $(GORELEASER_CONFIG)
-	cp dist/goreleaser/kubectl-gha_*.* dist/goreleaser/krew/gha.yaml $(RELEASE_FILES)
+	cp dist/goreleaser/kubectl-gha_$(VERSION)_* dist/goreleaser/krew/gha.yaml $(RELEASE_FILES)
 	cd $(RELEASE_FILES) && sums=$$(sha256sum *) && echo "$$sums" >checksums.txt
 	"$$(tools/get cosign)" sign-blob $(COSIGN_FLAGS) --bundle $(RELEASE_FILES)/checksums.txt.sigstore.json $(RELEASE_FILES)/checksums.txt
 
