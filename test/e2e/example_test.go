@@ -62,9 +62,9 @@ func (w *world) putTeam(name, manifest string) {
 	w.put(inExample("teams/"+name+"/runners.yaml"), manifest)
 }
 
-func (w *world) inExampleRepository(script string, env ...string) string {
+func (w *world) inExampleRepository(script string, env ...string) {
 	w.Helper()
-	return w.sh(`cd "$REPO"; `+script, append(env, "REPO="+work(exampleRepository))...)
+	w.sh(`cd "$REPO"; `+script, append(env, "REPO="+work(exampleRepository))...)
 }
 
 func (w *world) commitExample(message string) {
