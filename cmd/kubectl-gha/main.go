@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/cli"
 	"github.com/provider-gha/provider-gha/internal/cli/check"
 	"github.com/provider-gha/provider-gha/internal/cli/doctor"
-	"github.com/provider-gha/provider-gha/internal/cli/migrate"
+	migrate "github.com/provider-gha/provider-gha/internal/cli/migrate/command"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
 	"github.com/provider-gha/provider-gha/internal/cli/status"
 	"github.com/provider-gha/provider-gha/internal/cli/why"
@@ -31,6 +32,8 @@ func main() {
 	// before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	build, _ := debug.ReadBuildInfo()
+	version.Version = versionOf(version.Version, build)
 	root := newRoot()
 	root.SetArgs(arguments(os.Args))
 	err := root.ExecuteContext(ctx)
@@ -46,6 +49,14 @@ func main() {
 		_ = output.Lines(os.Stderr, strings.Split("kubectl gha: "+err.Error(), "\n")...)
 		os.Exit(int(cli.ExitUsage))
 	}
+}
+
+// versionOf returns the version that the linker set. `go install` sets none, but records the module's.
+func versionOf(linked string, build *debug.BuildInfo) string {
+	if linked != "dev" || build == nil || !strings.HasPrefix(build.Main.Version, "v") {
+		return linked
+	}
+	return build.Main.Version
 }
 
 // arguments returns those for the root command. To complete a plugin's arguments, kubectl runs a program named
@@ -70,6 +81,6 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.Command())
+	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.New())
 	return root
 }

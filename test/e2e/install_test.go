@@ -47,6 +47,32 @@ func (w *world) follow(heading, version string) {
 	w.Logf("%s:\n%s", heading, out)
 }
 
+// shows runs each command of a section's console blocks until its standard output is what the page shows.
+func (w *world) shows(page, heading string, env ...string) {
+	w.Helper()
+	exchanges := manual.Exchanges(w.read(page), heading)
+	if len(exchanges) == 0 {
+		w.Fatalf("%s has no console block under the heading %q", page, heading)
+	}
+	here := strings.NewReplacer("https://github.com/acme", w.github.ConfigURL(scope), cluster.SystemNamespace, w.namespace)
+	for _, e := range exchanges {
+		w.eventually(page+": "+e.Command, func(context.Context) error {
+			out, err := w.shell(here.Replace(e.Command)+" 2>/dev/null", env...)
+			if err == nil && strings.TrimSpace(out) != here.Replace(e.Output) {
+				return fmt.Errorf("it prints:\n%s", out)
+			}
+			return err
+		})
+	}
+}
+
+// checkInstall takes the manual's last step.
+func (w *world) checkInstall() {
+	w.Helper()
+	w.must(w.pluginInstalled())
+	w.shows("docs/install.md", "Check the install")
+}
+
 // caBundle is what a server with a private CA, as the simulator is, adds to the manual's config.
 func (w *world) caBundle() string {
 	return fmt.Sprintf(`{"secretKeyRef": {"namespace": %q, "name": "github", "key": "ca.crt"}}`, w.namespace)
@@ -72,9 +98,17 @@ func (w *world) giveTeamACredential() {
 }
 
 func (w *world) install() {
-	w.follow("Install the packages", oldVersion)
+	if w.released {
+		// The last release has no install.yaml.
+		w.follow("Install with the Crossplane CLI", oldVersion)
+	} else {
+		w.follow("Install the packages", oldVersion)
+	}
 	w.connect(oldVersion)
 	w.follow("Ask for runners", oldVersion)
+	if !w.released {
+		w.checkInstall()
+	}
 	w.release(w.hold(1, claim))
 
 	first := w.identifyAll(claim)
@@ -155,7 +189,10 @@ func (w *world) upgradeAndUninstall() {
 	w.follow("Upgrade", newVersion)
 	w.waitProvider(newVersion)
 	w.release(jobs)
+	w.leaveNoTrace()
+}
 
+func (w *world) leaveNoTrace() {
 	w.follow("Uninstall", newVersion)
 	if ledger := w.github.Ledger(); ledger.Sets.Live+ledger.Registrations.Live+ledger.Sessions.Live > 0 {
 		w.Errorf("something is left on GitHub: %+v", ledger)
