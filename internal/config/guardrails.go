@@ -66,7 +66,19 @@ func (c *Config) CheckRunner(r v1alpha1.RunnerSummary, composed bool) error {
 			return c.notListed(class, "runtimeClasses", allowed)
 		}
 	}
+	if err := c.checkCacheStorageClass(r.CacheStorageClass); err != nil {
+		return err
+	}
 	return c.checkResources(r)
+}
+
+// checkCacheStorageClass also refuses the cluster's default, which can change to any other.
+func (c *Config) checkCacheStorageClass(class *v1alpha1.Setting) error {
+	allowed := c.Limits.CacheStorageClasses
+	if class == nil || len(allowed) == 0 || slices.Contains(allowed, class.Value) {
+		return nil
+	}
+	return c.notListed(*class, "cacheStorageClasses", allowed)
 }
 
 func (c *Config) notListed(s v1alpha1.Setting, limit string, allowed []string) error {

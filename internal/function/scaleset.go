@@ -56,7 +56,7 @@ func (xr *composite) clusterScaleSet() (*clusterv1alpha1.ScaleSet, error) {
 
 	set := &clusterv1alpha1.ScaleSet{
 		TypeMeta:   typeMeta(clusterv1alpha1.ScaleSetGroupVersionKind),
-		ObjectMeta: scaleSetMeta(claim.Name + "." + claim.Namespace + ".claim"),
+		ObjectMeta: xr.scaleSetMeta(claim.Name + "." + claim.Namespace + ".claim"),
 	}
 	set.Spec.ProviderConfigReference = &xpv2.Reference{Name: cmp.Or(xr.Spec.ProviderConfigRef.Name, defaultConfig)}
 	set.Spec.WriteConnectionSecretToReference = &xpv2.SecretReference{
@@ -75,7 +75,7 @@ func (xr *composite) clusterScaleSet() (*clusterv1alpha1.ScaleSet, error) {
 func (xr *composite) namespacedScaleSet() *v1alpha1.ScaleSet {
 	set := &v1alpha1.ScaleSet{
 		TypeMeta:   typeMeta(v1alpha1.ScaleSetGroupVersionKind),
-		ObjectMeta: scaleSetMeta(xr.Name + ".composite"),
+		ObjectMeta: xr.scaleSetMeta(xr.Name + ".composite"),
 	}
 	set.Spec.ProviderConfigReference = &xpv2.ProviderConfigReference{
 		Kind: cmp.Or(xr.Spec.ProviderConfigRef.Kind, v1alpha1.ClusterProviderConfigKind),
@@ -126,10 +126,11 @@ func typeMeta(gvk schema.GroupVersionKind) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: gvk.GroupVersion().String(), Kind: gvk.Kind}
 }
 
-func scaleSetMeta(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Name: name,
-		// Without this, Argo CD refreshes the whole Application at each write of the ScaleSet's status.
-		Annotations: map[string]string{"argocd.argoproj.io/ignore-resource-updates": "true"},
+func (xr *composite) scaleSetMeta(name string) metav1.ObjectMeta {
+	// Without this, Argo CD refreshes the whole Application at each write of the ScaleSet's status.
+	annotations := map[string]string{"argocd.argoproj.io/ignore-resource-updates": "true"}
+	if reset := xr.Annotations[v1alpha1.AnnotationCacheReset]; reset != "" {
+		annotations[v1alpha1.AnnotationCacheReset] = reset
 	}
+	return metav1.ObjectMeta{Name: name, Annotations: annotations}
 }

@@ -30,6 +30,9 @@ type Run struct {
 	Attempt            int32  `json:"run_attempt"`
 	WorkflowID         int64  `json:"workflow_id"`
 	HeadBranch         string `json:"head_branch"`
+	HeadSHA            string `json:"head_sha"`
+	// Actor started the first attempt. Its type is User or Bot.
+	Actor struct{ Type string }
 	// HeadRepository tells apart the branches of forks that share a name.
 	HeadRepository struct{ ID int64 } `json:"head_repository"`
 }
@@ -40,6 +43,7 @@ type RunJob struct {
 	Name, Conclusion string
 	Attempt          int32     `json:"run_attempt"`
 	Runner           string    `json:"runner_name"`
+	StartedAt      time.Time `json:"started_at"`
 	CompletedAt      time.Time `json:"completed_at"`
 	Steps            []RunStep
 }
@@ -59,13 +63,19 @@ func (s Scope) Serves(repository string) bool {
 	return s.Enterprise != "" || s.Contains(Scope{Server: s.Server, Organization: owner, Repository: name})
 }
 
-// actionsPath returns a path beneath a repository's Actions API. It refuses a repository outside the Client's scope.
-func (c *Client) actionsPath(repository, format string, id int64) (string, error) {
+// repositoryPath returns the path of a repository in the REST API. It refuses one outside the Client's scope.
+func (c *Client) repositoryPath(repository string) (string, error) {
 	if !c.Scope().Serves(repository) {
 		return "", &Error{Status: http.StatusNotFound, fault: fault.New(v1alpha1.ReasonNotAllowed,
 			"the job's repository does not belong to %s", c.Scope())}
 	}
-	return "/repos/" + repository + "/actions" + fmt.Sprintf(format, id), nil
+	return "/repos/" + repository, nil
+}
+
+// actionsPath returns a path beneath a repository's Actions API.
+func (c *Client) actionsPath(repository, format string, id int64) (string, error) {
+	path, err := c.repositoryPath(repository)
+	return path + "/actions" + fmt.Sprintf(format, id), err
 }
 
 // Run reads a workflow run.

@@ -45,6 +45,7 @@ const (
 	groupReady
 	groupJobs
 	groupRecords
+	groupCache
 )
 
 // A key names one scale set's series of one group.

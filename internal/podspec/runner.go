@@ -71,6 +71,7 @@ type Runner struct {
 	Group    string
 	Template *runtime.RawExtension
 	Mode     v1alpha1.ContainerMode
+	Cache    Cache
 	// Protect extends the protection of busy runners to their job pods.
 	Protect bool
 	// Security applies to the runner's own pod. Its SecureJobPod does the same for Mode's job pod template.
@@ -171,6 +172,9 @@ func (r Runner) complete(t *corev1.PodTemplateSpec) error {
 		err = r.addHooks(t)
 	}
 	if err != nil {
+		return err
+	}
+	if err := r.addCache(&t.Spec); err != nil {
 		return err
 	}
 

@@ -47,6 +47,11 @@ type JobSpec struct {
 	Name       string `json:"name"`
 	Event      string `json:"event"`
 	RunID      int64  `json:"runId"`
+	// Ref is what the run is for, by default the ref in Workflow. That is another if the job is in a reusable workflow.
+	Ref string `json:"ref"`
+	// Fork marks a run for a commit of another repository, and ByBot one that an App or another workflow started.
+	Fork  bool `json:"fork"`
+	ByBot bool `json:"byBot"`
 	// Public marks the job of a public repository.
 	Public bool `json:"public"`
 	// Steps are what a real runner executes, by default a sleep of Duration. The stand-in ignores them.
@@ -69,6 +74,8 @@ func (spec JobSpec) withDefaults(id JobID) JobSpec {
 	spec.Labels = slices.Clone(spec.Labels)
 	spec.Repository = cmp.Or(spec.Repository, repository)
 	spec.Workflow = cmp.Or(spec.Workflow, spec.Repository+"/.github/workflows/ci.yaml@refs/heads/main")
+	_, workflowRef, _ := strings.Cut(spec.Workflow, "@")
+	spec.Ref = cmp.Or(spec.Ref, workflowRef)
 	spec.Name = cmp.Or(spec.Name, "build")
 	spec.Event = cmp.Or(spec.Event, "push")
 	spec.RunID = cmp.Or(spec.RunID, int64(id))

@@ -57,6 +57,13 @@ const (
 	CallGetDeprecation   Call = "GetDeprecation"
 )
 
+// The REST API for repositories.
+const (
+	CallGetRepository Call = "GetRepository"
+	CallGetRef Call = "GetRef"
+	CallListActivity Call = "ListActivity"
+)
+
 type route struct {
 	pattern string
 	call    Call
@@ -70,7 +77,8 @@ func (s *Server) routes() http.Handler {
 	const (
 		rest    = " /api/v3"
 		groups  = rest + "/orgs/{org}/actions/runner-groups"
-		actions = rest + "/repos/{org}/{repo}/actions"
+		repo = rest + "/repos/{org}/{repo}"
+		actions = repo + "/actions"
 		service = " /pipelines/{tenant}/_apis"
 		sets    = service + "/runtime/runnerscalesets"
 		agents  = service + "/distributedtask/pools/0/agents"
@@ -111,6 +119,10 @@ func (s *Server) routes() http.Handler {
 		{"DELETE" + groups + "/{group}", CallDeleteGroup, restToken, withGroup(s.deleteGroup)},
 		{"GET" + groups + "/{group}/repositories", CallListGroupRepositories, restToken, s.ofSelected(s.listRepositories)},
 		{"PUT" + groups + "/{group}/repositories", CallSetGroupRepositories, restToken, s.ofSelected(s.setRepositories)},
+
+		{"GET" + repo, CallGetRepository, restToken, getRepository},
+		{"GET" + repo + "/git/ref/{ref...}", CallGetRef, restToken, s.getRef},
+		{"GET" + repo + "/activity", CallListActivity, restToken, s.listActivity},
 
 		{"GET" + actions + "/runs/{run}", CallGetRun, restToken, s.withRun(getRun)},
 		{"GET" + actions + "/runs/{run}/jobs", CallListRunJobs, restToken, s.withRun(listRunJobs)},

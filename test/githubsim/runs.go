@@ -32,8 +32,12 @@ func (r *run) ended() bool {
 // joinRun adds a job to the latest attempt of its run.
 func (s *Server) joinRun(j *job) {
 	key := runKey{fold(j.Repository), j.RunID}
-	r := cmp.Or(s.runs[key], &run{attempts: make([][]*job, 1)})
-	s.runs[key] = r
+	r := s.runs[key]
+	if r == nil {
+		r = &run{attempts: make([][]*job, 1)}
+		s.runs[key] = r
+		s.moveRef(j)
+	}
 	r.attempts[len(r.attempts)-1] = append(r.current(), j)
 	j.Attempt = len(r.attempts)
 }
@@ -69,16 +73,26 @@ type restRun struct {
 	Event          string           `json:"event"`
 	WorkflowID     uint32           `json:"workflow_id"`
 	HeadBranch     string           `json:"head_branch"`
+	HeadSHA string `json:"head_sha"`
 	HeadRepository map[string]int64 `json:"head_repository"`
+	Actor map[string]string `json:"actor"`
 }
 
 func (r *run) rest() restRun {
 	first := r.attempts[0][0]
-	file, ref, _ := strings.Cut(first.Workflow, "@")
+	file, _, _ := strings.Cut(first.Workflow, "@")
 	out := restRun{
 		ID: first.RunID, Attempt: len(r.attempts), Status: "in_progress", Event: first.Event,
-		WorkflowID: crc32.ChecksumIEEE([]byte(file)), HeadBranch: strings.TrimPrefix(ref, "refs/heads/"),
-		HeadRepository: map[string]int64{"id": int64(crc32.ChecksumIEEE([]byte(fold(first.Repository))))},
+		WorkflowID: crc32.ChecksumIEEE([]byte(file)),
+		// A tag is shown as if it were a branch.
+		HeadBranch: strings.TrimPrefix(strings.TrimPrefix(first.Ref, "refs/heads/"), "refs/tags/"), HeadSHA: first.commit(),
+		HeadRepository: map[string]int64{"id": repositoryID(first.Repository)}, Actor: map[string]string{"type": "User"},
+	}
+	if first.Fork {
+		out.HeadRepository["id"] = repositoryID("fork of " + first.Repository)
+	}
+	if first.ByBot {
+		out.Actor["type"] = "Bot"
 	}
 	if !r.ended() {
 		return out
@@ -111,6 +125,7 @@ type restJob struct {
 	Name    string    `json:"name"`
 	Labels  []string  `json:"labels"`
 	Runner  *string   `json:"runner_name"`
+	StartedAt time.Time `json:"started_at"`
 	Steps   []outcome `json:"steps"`
 }
 
@@ -119,6 +134,7 @@ func (j *job) rest(attempt int) restJob {
 	out := restJob{
 		outcome: outcome{Status: "queued"}, ID: int64(j.ID)*restIDsPerJob + int64(attempt),
 		RunID: j.RunID, Attempt: attempt, Name: j.Name, Labels: j.Labels, Steps: []outcome{},
+		StartedAt: cmp.Or(j.StartedAt, j.QueuedAt).UTC().Truncate(time.Second),
 	}
 	if j.RunnerName != "" {
 		out.Status, out.Runner, out.Steps = "in_progress", new(j.RunnerName), []outcome{{Status: "in_progress"}}

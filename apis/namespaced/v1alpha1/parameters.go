@@ -79,6 +79,11 @@ type CommonParameters struct {
 	// +optional
 	RerunLostJobs *RerunLostJobs `json:"rerunLostJobs,omitempty"`
 
+	// Cache keeps directories from one job to the next, on a volume for each runner. Only a job that succeeded on the
+	// default branch can change what later jobs get. It cannot share a namespace with a Kubernetes container mode.
+	// +optional
+	Cache *Cache `json:"cache,omitempty"`
+
 	// ResourceMeta adds labels and annotations to the children. They inherit none from the ScaleSet.
 	// +optional
 	ResourceMeta *ResourceMeta `json:"resourceMeta,omitempty"`

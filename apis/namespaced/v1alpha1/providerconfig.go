@@ -189,7 +189,7 @@ type Limits struct {
 	Images []string `json:"images,omitempty"`
 
 	// MaxResources bounds the requests and the limits of each runner pod and job pod template, summed as the
-	// scheduler sums them. The key storage bounds the volumes that are made for the pod.
+	// scheduler sums them. The key storage bounds the volumes that are made for the pod, its cache included.
 	// +optional
 	MaxResources corev1.ResourceList `json:"maxResources,omitempty"`
 
@@ -204,6 +204,12 @@ type Limits struct {
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	RuntimeClasses []string `json:"runtimeClasses,omitempty"`
+
+	// CacheStorageClasses are the storage classes that a set's cache may use. A class's own is not bound.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	CacheStorageClasses []string `json:"cacheStorageClasses,omitempty"`
 
 	// RegistrationSharePercent is the most that the sets of one namespace may use of GitHub's limit on
 	// runner registrations, which is 1,500 in 5 minutes for each URL. Further runners wait.

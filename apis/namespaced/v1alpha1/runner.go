@@ -45,6 +45,10 @@ const (
 	RetireScaleSetChanged RetireReason = "ScaleSetChanged"
 	// RetireMaxIdleAge means that the runner has waited for a job for maxIdleAge.
 	RetireMaxIdleAge RetireReason = "MaxIdleAge"
+	// RetireCacheOutdated means that the cache has a newer generation than the runner's volume.
+	RetireCacheOutdated RetireReason = "CacheOutdated"
+	// RetireCacheUnusable means that the runner's cache volume came too late or was full, or that the cache was reset.
+	RetireCacheUnusable RetireReason = "CacheUnusable"
 	// RetireDraining means that the set is being deleted, or may no longer take jobs.
 	RetireDraining RetireReason = "Draining"
 	// RetireDrainTimeout means that a deleted set's drainTimeout has run out. It is the only reason that ends a job.
@@ -82,6 +86,7 @@ func RetireReasons() []RetireReason {
 	return []RetireReason{
 		RetireJobFinished, RetireExited, RetireJobInterrupted, RetireHung,
 		RetireSurplus, RetireOutdated, RetireScaleSetChanged, RetireMaxIdleAge, RetireDraining, RetireDrainTimeout,
+		RetireCacheOutdated, RetireCacheUnusable,
 		RetireRegistrationFailed, RetireNameTaken, RetirePodNotCreated, RetireStartupTimeout, RetireFailed,
 		RetireNeverConnected, RetireDisconnected, RetireNodeUnreachable, RetireUnregistered, RetirePodDeleted,
 		RetireSecretDeleted, RetireOrphaned,

@@ -51,6 +51,10 @@ type RunnerClassSpec struct {
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
+	// Cache gives each set of the class a cache of its own. A set's own settings win.
+	// +optional
+	Cache *Cache `json:"cache,omitempty"`
+
 	// Rollout says how an edit reaches the sets. Under Verified it is tried on up to three of them first.
 	// Immediate wins over each set's own strategy.
 	// +optional

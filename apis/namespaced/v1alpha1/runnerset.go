@@ -32,6 +32,9 @@ type RunnerSetSpec struct {
 	// Rollout is present until a runner of that template has connected.
 	// +optional
 	Rollout *RunnerSetRollout `json:"rollout,omitempty"`
+	// Cache is present if the runners get cache volumes.
+	// +optional
+	Cache *RunnerSetCache `json:"cache,omitempty"`
 	// SecretMeta is added to each new runner's Secret.
 	// +optional
 	SecretMeta Metadata `json:"secretMeta,omitzero"`
@@ -131,6 +134,9 @@ type RunnerSetStatus struct {
 	// Rollout is the outcome of the template's trial so far. It is absent if there is none.
 	// +optional
 	Rollout *RunnerSetRolloutStatus `json:"rollout,omitempty"`
+	// Cache is present while the set has a cache, or volumes that are left of one.
+	// +optional
+	Cache *CacheStatus `json:"cache,omitempty"`
 	// ReservedNames lets the provider find a registration that a crash left without a Secret.
 	// +optional
 	// +listType=atomic

@@ -19,6 +19,9 @@ type RunnerSummary struct {
 	// +optional
 	// +listType=atomic
 	RuntimeClasses []Setting `json:"runtimeClasses,omitempty"`
+	// CacheStorageClass is that of the set's cache, unless its class chose it. An empty value is the cluster's default.
+	// +optional
+	CacheStorageClass *Setting `json:"cacheStorageClass,omitempty"`
 	// ResourceClaims are those that the set adds to its pods.
 	// +optional
 	// +listType=atomic

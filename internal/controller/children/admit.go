@@ -122,6 +122,9 @@ func (a *Admitter) Admit(ctx context.Context, s *view.ScaleSet, target *Target) 
 	if err := a.checkReferences(ctx, s); err != nil {
 		return nil, err
 	}
+	if err := a.checkCacheNeighbours(ctx, s, wanted.RunnerSet); err != nil {
+		return nil, err
+	}
 	wanted.RunnerSet.OwnerReferences = append(wanted.RunnerSet.OwnerReferences, owner)
 	return wanted, a.checkListenerNamespace(ctx, s, wanted.Listener)
 }

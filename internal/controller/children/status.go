@@ -78,6 +78,7 @@ func warnings(s *view.ScaleSet, have existing, summary xpv2.Condition) []string 
 	if have.runnerSet != nil && s.Halt() == nil {
 		reported = append(reported, have.runnerSet.Status.GetCondition(v1alpha1.TypeRunnersHealthy).Message)
 		reported = append(reported, rolloutWarning(s, have.runnerSet))
+		reported = append(reported, cacheWarning(have.runnerSet.Status.GetCondition(v1alpha1.TypeCacheReady)))
 		reported = append(reported, s.Status.GetCondition(v1alpha1.TypeRunnerVersionExpiring).Message)
 	}
 	for _, l := range have.listeners {

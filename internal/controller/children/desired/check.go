@@ -26,6 +26,9 @@ func (b builder) check() error {
 	if err := b.checkConnection(); err != nil {
 		return err
 	}
+	if err := b.checkCache(); err != nil {
+		return err
+	}
 	return scaling.Validate(b.Set.Spec.Scaling)
 }
 

@@ -31,7 +31,8 @@ func ReadClass(rc *v1alpha1.RunnerClass) (*Class, error) {
 	}
 	settings := podspec.Settings{Template: rc.Spec.Template, Mode: ptr.Deref(rc.Spec.ContainerMode, v1alpha1.ContainerMode{})}
 	security := podspec.Security{Required: rc.Spec.PodSecurity, Source: "spec.podSecurity"}
-	rendered, err := podspec.Runner{Template: settings.Template, Mode: settings.Mode, Security: security}.Render()
+	runner := podspec.Runner{Template: settings.Template, Mode: settings.Mode, Cache: cacheMounts(rc.Spec.Cache), Security: security}
+	rendered, err := runner.Render()
 	if err == nil && settings.Mode.Type.UsesHooks() {
 		_, err = security.SecureJobPod(settings.Mode.JobPodTemplate)
 	}
@@ -47,12 +48,18 @@ func ReadClass(rc *v1alpha1.RunnerClass) (*Class, error) {
 
 // ClassRevision changes with each edit of a class that can change a pod. A new description is none.
 func ClassRevision(rc *v1alpha1.RunnerClass) string {
-	return revisionOf(rc.Spec.Template, rc.Spec.ContainerMode, rc.Spec.PodSecurity)
+	return revisionOf(rc.Spec.Template, rc.Spec.ContainerMode, rc.Spec.PodSecurity, rc.Spec.Cache)
 }
 
-func revisionOf(template *runtime.RawExtension, mode *v1alpha1.ContainerMode, level v1alpha1.PodSecurityLevel) string {
+func revisionOf(
+	template *runtime.RawExtension, mode *v1alpha1.ContainerMode, level v1alpha1.PodSecurityLevel, cache *v1alpha1.Cache,
+) string {
+	spec := v1alpha1.RunnerClassSpec{Template: template, ContainerMode: mode, PodSecurity: level}
+	if cache != nil {
+		spec.Cache = &v1alpha1.Cache{Disabled: cache.Disabled, Paths: cache.Paths, Docker: cache.Docker}
+	}
 	// What came from JSON goes back to it, and the API server keeps a template's keys sorted.
-	data, _ := json.Marshal(v1alpha1.RunnerClassSpec{Template: template, ContainerMode: mode, PodSecurity: level})
+	data, _ := json.Marshal(spec)
 	return names.Hash(string(data))
 }
 

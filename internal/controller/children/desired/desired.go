@@ -56,6 +56,8 @@ type builder struct {
 	template *runtime.RawExtension
 	mode     v1alpha1.ContainerMode
 	meta     v1alpha1.ResourceMeta
+	// cache is nil if the set has none.
+	cache *v1alpha1.Cache
 	// unprivileged are the containers that lost their class's privileges.
 	unprivileged []string
 }
@@ -74,6 +76,7 @@ func newBuilder(in Input) (b builder, err error) {
 		template:     settings.Template,
 		mode:         settings.Mode,
 		meta:         ptr.Deref(in.Set.Spec.ResourceMeta, v1alpha1.ResourceMeta{}),
+		cache: inheritCache(in.classCache(), in.Set.Spec.Cache),
 		unprivileged: settings.Unprivileged,
 	}
 	if err := b.check(); err != nil {

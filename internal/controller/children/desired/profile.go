@@ -35,7 +35,7 @@ func (p Profile) Record(to *v1alpha1.ScaleSetObservation, stored runtime.RawExte
 func (b builder) profile(runner podspec.Rendered, listener *v1alpha1.Listener) Profile {
 	p := Profile{mode: cmp.Or(b.mode.Type, v1alpha1.ContainerModeNone), podSecurity: b.security().Level()}
 	p.template.Hash = podspec.Hash(runtime.RawExtension{Raw: runner.JSON})
-	p.template.Settings = revisionOf(b.Set.Spec.Template, b.Set.Spec.ContainerMode, b.Set.Spec.PodSecurity)
+	p.template.Settings = revisionOf(b.Set.Spec.Template, b.Set.Spec.ContainerMode, b.Set.Spec.PodSecurity, b.Set.Spec.Cache)
 	var class podspec.Pods
 	if b.Class != nil {
 		p.class, p.classRevision, class = b.Class.Name, ClassRevision(b.Class.RunnerClass), b.Class.pods
@@ -43,5 +43,6 @@ func (b builder) profile(runner podspec.Rendered, listener *v1alpha1.Listener) P
 	own := podspec.Pods{Settings: b.ownSettings(), Listener: listener.Spec.Template, Runner: runner.Known.Spec, Mode: b.mode}
 	p.summary = podspec.Summarise(class, own)
 	p.summary.Unprivileged = b.unprivileged
+	b.summariseCache(&p.summary)
 	return p
 }
