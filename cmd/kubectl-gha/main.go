@@ -18,6 +18,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/cli/doctor"
 	"github.com/provider-gha/provider-gha/internal/cli/migrate"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
+	"github.com/provider-gha/provider-gha/internal/cli/resetcache"
 	"github.com/provider-gha/provider-gha/internal/cli/status"
 	"github.com/provider-gha/provider-gha/internal/cli/why"
 	"github.com/provider-gha/provider-gha/internal/version"
@@ -70,6 +71,6 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.Command())
+	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), resetcache.Command(), migrate.Command())
 	return root
 }

@@ -43,7 +43,7 @@ type RunJob struct {
 	Name, Conclusion string
 	Attempt          int32     `json:"run_attempt"`
 	Runner           string    `json:"runner_name"`
-	StartedAt      time.Time `json:"started_at"`
+	StartedAt        time.Time `json:"started_at"`
 	CompletedAt      time.Time `json:"completed_at"`
 	Steps            []RunStep
 }

@@ -113,7 +113,9 @@ func mountCache(pod *corev1.PodSpec, runner *corev1.Container, directory string)
 }
 
 // cacheOf returns where a directory is kept. An edit of the other paths does not move it.
-func cacheOf(directory string) location { return location{volume: cacheName, path: names.Hash(directory)} }
+func cacheOf(directory string) location {
+	return location{volume: cacheName, path: names.Hash(directory)}
+}
 
 // shareCacheWithDaemon gives the daemon its own data, and the paths that a job's containers may bind.
 func (r Runner) shareCacheWithDaemon(runner, dind *corev1.Container) error {
@@ -190,7 +192,8 @@ func cacheCheck(runner *corev1.Container) corev1.Container {
 func CacheCheckFailed(pod *corev1.Pod) (failed, full bool) {
 	for _, c := range pod.Status.InitContainerStatuses {
 		exit := c.State.Terminated
-		if c.Name == cacheName && exit != nil {
+		// A pod that the kubelet ends has a reason of its own.
+		if c.Name == cacheName && exit != nil && pod.Status.Reason == "" {
 			return exit.ExitCode != 0, exit.ExitCode == exitCacheFull
 		}
 	}

@@ -111,8 +111,11 @@ func (s *set) burst(ctx context.Context, r *rand.Rand, n int) bool {
 		if r.IntN(8) == 0 {
 			duration = between(r, 2*time.Second, 8*time.Second)
 		}
+		spec := s.origin(r)
+		spec.Scope, spec.Labels, spec.Duration = s.site.Scope, []string{s.name}, duration
 		// Unique names would show as growth if they reached a metric.
-		ids = append(ids, gh.Queue(githubsim.JobSpec{Scope: s.site.Scope, Labels: []string{s.name}, Duration: duration, Name: unique(r, "job"), Workflow: unique(r, "workflow")}))
+		spec.Name, spec.Workflow = unique(r, "job"), unique(r, "workflow")
+		ids = append(ids, gh.Queue(spec))
 	}
 	for len(ids) > 0 {
 		if !backoff.Sleep(ctx, 100*time.Millisecond) {

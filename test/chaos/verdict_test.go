@@ -54,6 +54,7 @@ func (w *world) finish() {
 		})
 		w.checkLedger(s)
 	}
+	w.checkGenerations()
 	w.sites[0].Eventually("the leader to let go of the sets", w.leader.forgotSets)
 	w.checkSecrets()
 	w.note("nothing is left")
@@ -101,7 +102,7 @@ func (w *world) atRest(ctx context.Context, s *set) error {
 	if len(podNames) != int(*either.Spec.MinRunners) || !slices.Equal(podNames, onGitHub) || stray {
 		return fmt.Errorf("minRunners is %d, with pods %q, Secrets %q and registrations %q", *either.Spec.MinRunners, podNames, secretNames, onGitHub)
 	}
-	return nil
+	return w.noStrayClaims(ctx, s, podNames)
 }
 
 func (w *world) checkLedger(s *site) {

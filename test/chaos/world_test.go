@@ -53,6 +53,9 @@ type world struct {
 	// lasting are the sets that live throughout, and transient the one that is deleted and made again.
 	lasting   []*set
 	transient *set
+	// cached is the lasting set that has a cache, and published has the runners whose volumes became generations.
+	cached    *set
+	published *sync.Map
 
 	// streams counts the random sources handed out. It and leader belong to the test's goroutine.
 	streams uint64
@@ -82,13 +85,14 @@ type set struct {
 	site          *site
 	name          string
 	clusterScoped bool
+	cached        bool
 	limit         int
 }
 
 func newWorld(t *testing.T, seed uint64, limit int) *world {
 	t.Helper()
 	w := &world{
-		Env: harness.New(t, harness.Options{NoProvider: true}), t: t, seed: seed, began: time.Now(),
+		Env: harness.New(t, harness.Options{NoProvider: true, Volumes: true}), t: t, seed: seed, began: time.Now(),
 		played: map[string]int{}, sacrificed: map[string]bool{}, relabelled: map[string]int{},
 	}
 	// The second GitHub wants jobs acquired, as Enterprise Server does.
@@ -104,15 +108,18 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		w.sites = append(w.sites, &site{Test: h, revoke: func() { h.GitHub.RevokeToken(h.Token) }})
 	}
 	w.openJournal()
+	w.published = w.watchGenerations()
 	w.startReplicas()
 
 	r := w.random()
 	modes := []v1alpha1.ListenerMode{v1alpha1.ListenerEmbedded, v1alpha1.ListenerDedicated}
+	cached := r.IntN(4)
 	for i, place := range r.Perm(4) {
-		s := &set{site: w.sites[place%2], name: fmt.Sprintf("set%d", i), clusterScoped: i >= 2, limit: limit}
+		s := &set{site: w.sites[place%2], name: fmt.Sprintf("set%d", i), clusterScoped: i >= 2, cached: i == cached, limit: limit}
 		w.lasting = append(w.lasting, s)
 		s.site.Create(s.fresh(modes[i%2], i%3))
 	}
+	w.cached = w.lasting[cached]
 	w.transient = &set{site: pick(r, w.sites), name: "transient", clusterScoped: r.IntN(2) == 0, limit: limit}
 	w.transient.site.Create(w.transient.fresh(v1alpha1.ListenerEmbedded, 1))
 	for _, s := range w.sets() {
@@ -177,6 +184,9 @@ func (s *set) fresh(mode v1alpha1.ListenerMode, minRunners int) client.Object {
 	either.Listener.Mode, either.Spec.MinRunners, either.Spec.MaxRunners = mode, ptr.To(int32(minRunners)), ptr.To(int32(s.limit))
 	// A limit of 1 would hide a second re-run of one loss.
 	either.Spec.RerunLostJobs = &v1alpha1.RerunLostJobs{MaxAttempts: 5}
+	if s.cached {
+		either.Spec.Cache = cacheSpec()
+	}
 	return o
 }
 

@@ -21,6 +21,9 @@ var controllers = []string{
 	"serviceaccount-controller",
 }
 
+// VolumeControllers is the argument with which the controller manager also binds and releases volumes.
+const VolumeControllers = "--controllers=persistentvolume-binder-controller,persistentvolume-protection-controller"
+
 func (c *Cluster) runTool(ctx context.Context, tool string, env []string, args ...string) (*Process, error) {
 	path, err := Tool(ctx, tool)
 	if err != nil {

@@ -30,6 +30,7 @@ const (
 	ProviderCRDs         = "package/provider/crds"
 	InstallRights        = "cluster/install.yaml"
 	KubernetesModeRights = "cluster/kubernetes-mode.yaml"
+	CacheRights          = "cluster/cache.yaml"
 )
 
 // InstallProvider creates the provider's service account with the rights that

@@ -57,6 +57,8 @@ type site struct {
 	private bool
 	// released says that the old version is the last release. Otherwise both versions are the working tree.
 	released bool
+	// volumes says that the cluster binds claims to volumes.
+	volumes bool
 }
 
 // A world is all that runs in the sandbox. Its methods end the current step when they fail.

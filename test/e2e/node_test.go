@@ -95,15 +95,19 @@ func (w *world) startControlPlane() {
 		// The only node has the provider's image already, and would run it for a pod without a login.
 		args = append(args, "--enable-admission-plugins=AlwaysPullImages")
 	}
+	managerArgs := []string{
+		"--controllers=endpoints-controller,endpointslice-controller,root-ca-certificate-publisher-controller",
+		"--bind-address=127.0.0.1", "--secure-port=10257", "--authorization-always-allow-paths=/debug/*",
+	}
+	if w.volumes {
+		managerArgs = append(managerArgs, cluster.VolumeControllers)
+	}
 	var err error
 	w.Cluster, err = cluster.Start(w.Context(), cluster.Options{
-		AddToScheme:   apis.AddToScheme,
-		APIAddress:    apiAddress,
-		APIServerArgs: args,
-		ControllerManagerArgs: []string{
-			"--controllers=endpoints-controller,endpointslice-controller,root-ca-certificate-publisher-controller",
-			"--bind-address=127.0.0.1", "--secure-port=10257", "--authorization-always-allow-paths=/debug/*",
-		},
+		AddToScheme:           apis.AddToScheme,
+		APIAddress:            apiAddress,
+		APIServerArgs:         args,
+		ControllerManagerArgs: managerArgs,
 	})
 	w.must(err)
 	w.must(os.Setenv("KUBECONFIG", w.Kubeconfig))

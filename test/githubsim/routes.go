@@ -60,8 +60,8 @@ const (
 // The REST API for repositories.
 const (
 	CallGetRepository Call = "GetRepository"
-	CallGetRef Call = "GetRef"
-	CallListActivity Call = "ListActivity"
+	CallGetRef        Call = "GetRef"
+	CallListActivity  Call = "ListActivity"
 )
 
 type route struct {
@@ -77,7 +77,7 @@ func (s *Server) routes() http.Handler {
 	const (
 		rest    = " /api/v3"
 		groups  = rest + "/orgs/{org}/actions/runner-groups"
-		repo = rest + "/repos/{org}/{repo}"
+		repo    = rest + "/repos/{org}/{repo}"
 		actions = repo + "/actions"
 		service = " /pipelines/{tenant}/_apis"
 		sets    = service + "/runtime/runnerscalesets"

@@ -66,16 +66,16 @@ func (j *job) conclusion() string {
 }
 
 type restRun struct {
-	ID             int64            `json:"id"`
-	Attempt        int              `json:"run_attempt"`
-	Status         string           `json:"status"`
-	Conclusion     *string          `json:"conclusion"`
-	Event          string           `json:"event"`
-	WorkflowID     uint32           `json:"workflow_id"`
-	HeadBranch     string           `json:"head_branch"`
-	HeadSHA string `json:"head_sha"`
-	HeadRepository map[string]int64 `json:"head_repository"`
-	Actor map[string]string `json:"actor"`
+	ID             int64             `json:"id"`
+	Attempt        int               `json:"run_attempt"`
+	Status         string            `json:"status"`
+	Conclusion     *string           `json:"conclusion"`
+	Event          string            `json:"event"`
+	WorkflowID     uint32            `json:"workflow_id"`
+	HeadBranch     string            `json:"head_branch"`
+	HeadSHA        string            `json:"head_sha"`
+	HeadRepository map[string]int64  `json:"head_repository"`
+	Actor          map[string]string `json:"actor"`
 }
 
 func (r *run) rest() restRun {
@@ -119,14 +119,14 @@ func completed(conclusion string, at time.Time) outcome {
 
 type restJob struct {
 	outcome
-	ID      int64     `json:"id"`
-	RunID   int64     `json:"run_id"`
-	Attempt int       `json:"run_attempt"`
-	Name    string    `json:"name"`
-	Labels  []string  `json:"labels"`
-	Runner  *string   `json:"runner_name"`
+	ID        int64     `json:"id"`
+	RunID     int64     `json:"run_id"`
+	Attempt   int       `json:"run_attempt"`
+	Name      string    `json:"name"`
+	Labels    []string  `json:"labels"`
+	Runner    *string   `json:"runner_name"`
 	StartedAt time.Time `json:"started_at"`
-	Steps   []outcome `json:"steps"`
+	Steps     []outcome `json:"steps"`
 }
 
 // rest shows a job with one step, which never ends if its runner was killed.

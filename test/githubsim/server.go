@@ -52,8 +52,10 @@ type Server struct {
 	sessions map[string]*session
 	brokered map[string]*brokered // by access token
 	runs     map[runKey]*run
-	counts   Ledger
-	states   map[JobState]int
+	// refs has the commits that each ref has pointed at, the latest last.
+	refs   map[refKey][]string
+	counts Ledger
+	states map[JobState]int
 
 	latency       time.Duration
 	outage        bool
@@ -96,6 +98,7 @@ func Start(o Options) (*Server, error) {
 		sessions:      map[string]*session{},
 		brokered:      map[string]*brokered{},
 		runs:          map[runKey]*run{},
+		refs:          map[refKey][]string{},
 		deprecations:  map[string]time.Time{},
 		counts:        Ledger{Calls: map[Call]int{}},
 		states:        map[JobState]int{},

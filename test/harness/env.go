@@ -32,6 +32,9 @@ type Options struct {
 	// cluster.InstallRights or cluster.KubernetesModeRights.
 	Withhold []string
 
+	// Volumes has claims bound to their volumes, and grants cluster.CacheRights. Package storage provisions them.
+	Volumes bool
+
 	// Provider configures the first replica.
 	Provider cluster.ProviderOptions
 
@@ -70,13 +73,18 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 		// Build while the cluster boots. StartProvider waits for it and reports any error.
 		go cluster.ProviderBinary() //nolint:errcheck // See above.
 	}
+	var controllers []string
+	if o.Volumes {
+		controllers = []string{cluster.VolumeControllers}
+	}
 	c, err := cluster.Start(ctx, cluster.Options{
-		CRDs:          []string{filepath.Join(o.Source, cluster.ProviderCRDs)},
-		Configuration: filepath.Join(o.Source, cluster.ConfigurationPackage),
-		AddToScheme:   apis.AddToScheme,
-		Crossplane:    o.Crossplane,
-		Audit:         o.Audit,
-		Progress:      o.Progress,
+		ControllerManagerArgs: controllers,
+		CRDs:                  []string{filepath.Join(o.Source, cluster.ProviderCRDs)},
+		Configuration:         filepath.Join(o.Source, cluster.ConfigurationPackage),
+		AddToScheme:           apis.AddToScheme,
+		Crossplane:            o.Crossplane,
+		Audit:                 o.Audit,
+		Progress:              o.Progress,
 	})
 	if err != nil {
 		return nil, err
@@ -116,6 +124,9 @@ func (e *Env) installRights(ctx context.Context, source string) error {
 		if !slices.Contains(e.options.Withhold, manifest) {
 			rights = append(rights, filepath.Join(source, manifest))
 		}
+	}
+	if e.options.Volumes {
+		rights = append(rights, cluster.CacheRights)
 	}
 	return e.InstallProvider(ctx, filepath.Join(source, cluster.ProviderCRDs), rights...)
 }

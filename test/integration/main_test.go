@@ -17,5 +17,5 @@ var env *harness.Env
 var shortWaits = []string{"--runner-grace=3s", "--resync-interval=2s", "--poll=5s", "--github-timeout=5s", "--github-cleanup-timeout=15s"}
 
 func TestMain(m *testing.M) {
-	os.Exit(harness.Main(m, &env, harness.Options{Provider: cluster.ProviderOptions{Debug: true, Args: shortWaits}}))
+	os.Exit(harness.Main(m, &env, harness.Options{Volumes: true, Provider: cluster.ProviderOptions{Debug: true, Args: shortWaits}}))
 }

@@ -15,6 +15,7 @@ import (
 func TestRightsHaveNoWildcardOrEscalation(t *testing.T) {
 	for file, forbidden := range map[string][]string{
 		cluster.InstallRights:        {"escalate", "bind", "impersonate", "pods/exec", "pods/log", "jobs"},
+		cluster.CacheRights:          {"escalate", "bind", "impersonate"},
 		cluster.KubernetesModeRights: {"escalate", "bind", "impersonate"},
 	} {
 		objects, err := cluster.Read(file)

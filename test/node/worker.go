@@ -132,6 +132,9 @@ func (w *worker) schedule() bool {
 			return false
 		}
 	}
+	if !w.bound && !w.bindClaims() {
+		return false
+	}
 	if !w.bound {
 		w.call(func(ctx context.Context) error {
 			return w.api.Pods(w.pod.Namespace).Bind(ctx, &corev1.Binding{

@@ -111,3 +111,17 @@ func (id identity) written() (kind, name string) {
 	}
 	return KindScaleSet, id.name
 }
+
+// resource returns the resource of the object that the team wrote.
+func (id identity) resource() Resource {
+	kind, _ := id.written()
+	switch {
+	case kind == KindClaim:
+		return Claims
+	case kind == KindComposite:
+		return Composites
+	case id.namespace == "":
+		return ClusterScaleSets
+	}
+	return ScaleSets
+}

@@ -30,10 +30,15 @@ type Set struct {
 	MinRunners *int32  `json:"minRunners,omitempty"`
 	MaxRunners *int32  `json:"maxRunners,omitempty"`
 
+	// Cache is nil for a set without one.
+	Cache *v1alpha1.CacheStatus `json:"cache,omitempty"`
+
 	// Problems are the faults and the waits, with the set's own summary first.
 	Problems []Problem `json:"problems,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
 
+	// Written is the resource of the object that the team wrote.
+	Written Resource `json:"-"`
 	// Base starts the names of the set's children.
 	Base      names.Base          `json:"-"`
 	RunnerSet *v1alpha1.RunnerSet `json:"-"`
@@ -72,6 +77,7 @@ func (s Set) Full() bool {
 func (p *parts) describe(id identity) Set {
 	s := Set{Namespace: id.runnerNamespace, Base: id.base(), RunnerSet: p.runnerSet}
 	s.Kind, s.Name = id.written()
+	s.Written = id.resource()
 	switch {
 	case p.scaleSet != nil:
 		s.fill(p.scaleSet.spec, p.scaleSet.observed)
@@ -106,7 +112,7 @@ func (s *Set) count(rs *v1alpha1.RunnerSet) {
 	status := rs.Status
 	s.Counts = &Counts{Queued: status.Queued, Busy: status.Busy, Idle: status.Idle, Starting: status.Pending}
 	s.MinRunners, s.MaxRunners = rs.Spec.MinRunners, cmp.Or(status.MaxRunners, rs.Spec.MaxRunners)
-	s.URL = cmp.Or(s.URL, rs.Spec.URL)
+	s.URL, s.Cache = cmp.Or(s.URL, rs.Spec.URL), status.Cache
 	if s.Labels == nil && rs.Spec.ScaleSetName != "" {
 		s.Labels = []string{rs.Spec.ScaleSetName}
 	}

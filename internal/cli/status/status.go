@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,10 @@ func Command() *cobra.Command {
 		Long: `Shows each set under the name of its claim, composite or ScaleSet.
 
 QUEUED is the jobs that GitHub has given to the set and that have no runner yet. A "+" means that the set is at
-its maximum, where GitHub holds further jobs back and does not say how many.`,
+its maximum, where GitHub holds further jobs back and does not say how many.
+
+A second table shows each cache: the age of its latest generation, how many jobs started on one or empty, and the
+latest job whose volume was not published. With --watch, only -o json has these.`,
 		Example: "  kubectl gha status -n team-a\n  kubectl gha status -A --watch",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -58,6 +62,11 @@ func run(ctx context.Context, reader inventory.Reader, p *printer, watch bool) e
 	empty := len(p.last.Sets) == 0
 	if empty && p.only != "" && !watch {
 		return errors.New("no set of that name was found " + reader.Where())
+	}
+	if !p.json && !watch {
+		if err := printCaches(p.out, p.last.Sets, reader.All, time.Now()); err != nil {
+			return err
+		}
 	}
 	if !p.json {
 		if empty {

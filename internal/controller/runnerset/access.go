@@ -6,6 +6,7 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/expiry"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/rerun"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/volumes"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -26,6 +27,7 @@ type access struct {
 type restAPI interface {
 	rerun.GitHub
 	expiry.GitHub
+	volumes.GitHub
 }
 
 // A budgetedGitHub is what the controller needs of a github.Tenant.

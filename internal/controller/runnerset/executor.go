@@ -73,6 +73,8 @@ type Executor struct {
 	throttle *createThrottle
 	// keepEvidence, if set, returns once a runner's pods may go.
 	keepEvidence func(ctx context.Context, runner string)
+	// claimCache is nil where runners get no cache volumes.
+	claimCache claimFunc
 }
 
 // Run carries out a task, and returns how far it got. A panic becomes the outcome's error.

@@ -36,13 +36,13 @@ func (x *Executor) start(ctx context.Context, t fleet.Task, o *fleet.Outcome) (e
 			return err
 		}
 	}
-	o.Pod, err = x.create(ctx, podKind, x.pod(t), t.Pod)
+	o.Pod, err = x.create(ctx, podKind, x.pod(t, x.withCache(ctx, t, x.Spec.Pods)), t.Pod)
 	return err
 }
 
 // dryRun asks whether the API server would accept a pod and a Secret, and creates neither.
 func (x *Executor) dryRun(ctx context.Context, t fleet.Task, o *fleet.Outcome) error {
-	pod := x.pod(t)
+	pod := x.pod(t, x.Spec.Pods)
 	_, err := x.create(ctx, podKind, pod, fleet.Object{}, client.DryRunAll)
 	o.Gated = err == nil && hasGates(pod)
 	// A quota is the last step of admission, so all others have agreed to a pod that only waits for one.
@@ -83,15 +83,15 @@ func (x *Executor) meta(t fleet.Task, extra v1alpha1.Metadata) metav1.ObjectMeta
 	return m
 }
 
-func (x *Executor) pod(t fleet.Task) client.Object {
+func (x *Executor) pod(t fleet.Task, pods *podspec.Template) client.Object {
 	m := x.meta(t, v1alpha1.Metadata{})
 	m.OwnerReferences = x.owners(t.Anchor)
-	m.Labels[v1alpha1.LabelRevision] = x.Spec.Pods.Hash
+	m.Labels[v1alpha1.LabelRevision] = pods.Hash
 	m.Annotations[v1alpha1.AnnotationScaleSetID] = strconv.FormatInt(t.Set, 10)
 	if t.Identity != "" {
 		m.Annotations[v1alpha1.AnnotationIdentity] = t.Identity
 	}
-	return x.Spec.Pods.Pod(m)
+	return pods.Pod(m)
 }
 
 // create creates o, or finds that an earlier attempt did.

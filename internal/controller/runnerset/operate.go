@@ -16,6 +16,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/controller/listener/poll"
 	"github.com/provider-gha/provider-gha/internal/controller/ownership"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/volumes"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
 	"github.com/provider-gha/provider-gha/internal/kube/backoff"
@@ -52,7 +53,11 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if m == drainForGood {
 		in, halt = c.drainInput(in), errDraining
 	}
-	plan, err := c.plan(access, in, listener)
+	settings, err := c.cacheSettings(ctx, m)
+	if err != nil {
+		return err
+	}
+	plan, err := c.plan(access, in, listener, settings)
 	if err != nil {
 		return err
 	}
@@ -74,6 +79,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 		}
 		c.set.metrics.SetRunners(id, plan.Counts, plan.Failures)
 		c.set.jobs.slot.PublishRecords(id, &c.set.jobs.counters)
+		c.publishCacheMetrics(id)
 	}
 	c.watchVersion(access)
 	if halt == nil {
@@ -154,6 +160,7 @@ func (c *reconcileState) newExecutor(access access) *Executor {
 		Kube: c.kube, Live: c.live, Workflows: c.workflows,
 		GitHub: access.github, GitHubErr: access.err,
 		RunnerSet: c.rs, Spec: c.set.spec, throttle: c.set.throttle, keepEvidence: c.set.keepEvidence,
+		claimCache: c.set.cache.Claim,
 	}
 	if c.owner != nil {
 		x.ScaleSet = c.owner.Owner()
@@ -162,7 +169,9 @@ func (c *reconcileState) newExecutor(access access) *Executor {
 }
 
 // plan has the fleet decide, starts its tasks, and notes which retiring scale sets have drained.
-func (c *reconcileState) plan(access access, in fleet.Input, listener *v1alpha1.Listener) (plan fleet.Plan, err error) {
+func (c *reconcileState) plan(
+	access access, in fleet.Input, listener *v1alpha1.Listener, cache volumes.Settings,
+) (plan fleet.Plan, err error) {
 	var jobless []int64
 	if c.owner != nil {
 		in.Retiring, jobless = sortRetiringSets(c.owner.Observed.RetiringIDs, in.ScaleSetID, listener)
@@ -174,6 +183,7 @@ func (c *reconcileState) plan(access access, in fleet.Input, listener *v1alpha1.
 			s.listenerUID = listener.UID
 			s.hear(listener, now)
 		}
+		in.Caches = c.updateCache(cache, access)
 		s.executor = c.newExecutor(access)
 		plan = s.fleet.Plan(in, now)
 		if plan.Replaceable > 0 && access.github != nil {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/volumes"
 	"github.com/provider-gha/provider-gha/internal/podspec"
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
@@ -38,6 +39,7 @@ type reconcileState struct {
 	// drained are the retiring scale sets that can be deleted.
 	drained []int64
 	jobs    jobStatus
+	cache   volumes.Report
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {

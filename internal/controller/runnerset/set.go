@@ -36,6 +36,7 @@ type set struct {
 	log      logging.Logger
 	metrics  *metrics.Slot
 	jobs     *jobBook
+	cache    setCache
 
 	// Only Reconcile uses the next fields, and it never runs twice at once for one set.
 
@@ -134,6 +135,7 @@ func (r *reconciler) open(ctx context.Context, rs *v1alpha1.RunnerSet) (*set, er
 		jobs:     r.newJobBook(rs),
 		fleet:    fleet.New(names.Base(rs.Name), names.NewSeries(), r.Timing),
 	}
+	s.cache = r.newCache(s, rs)
 
 	// From here on, events wait in the inbox. They follow what is listed, so no state is missed.
 	r.mu.Lock()
@@ -197,6 +199,7 @@ func (r *reconciler) forget(key client.ObjectKey) {
 		s.pause()
 		s.metrics.Clear()
 		s.jobs.slot.Clear()
+		s.cache.slot.Clear()
 	}
 }
 
@@ -227,6 +230,7 @@ func (s *set) see(e watchEvent) {
 	switch o := e.object.(type) {
 	case *corev1.Pod:
 		s.jobs.ledger.SeePod(o, e.gone, e.at)
+		s.cache.SeePod(o, e.gone)
 		if e.gone {
 			s.fleet.PodGone(o.Name, e.at)
 		} else {
@@ -259,7 +263,9 @@ func (s *set) hear(l *v1alpha1.Listener, at time.Time) {
 	}
 	s.jobs.ledger.Hear(&l.Status, stale, at)
 	s.fleet.Hear(usable(l.Status.ListenerReport), at)
+	s.cache.Hear(l.Status.Jobs)
 	for _, report := range l.Status.Retiring {
+		s.cache.Hear(report.Jobs)
 		s.fleet.HearRetiring(usable(report), at)
 	}
 }

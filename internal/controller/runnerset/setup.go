@@ -88,6 +88,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	})
 	b := ctrl.NewControllerManagedBy(mgr).Named("runnerset").WithOptions(o.Controller).
 		For(&v1alpha1.RunnerSet{}).
+		Watches(&v1alpha1.RunnerSet{}, handler.EnqueueRequestsFromMapFunc(r.exposedCaches)).
 		Watches(&v1alpha1.Listener{}, everyState(r.seeListener)).
 		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(r.setsOfAccount)).
 		WatchesRawSource(keepQueue).

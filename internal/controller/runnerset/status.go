@@ -105,10 +105,11 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	}
 	setProgress(want, stored, plan.Unproven)
 	c.setJobNews(want)
+	c.setCacheCondition(want)
 	urgent := plan.NeedsNames || !equality.Semantic.DeepEqual(want, stored)
 
 	want.RunnerCounts, want.ActiveSchedule, want.ReservedNames = plan.Counts, in.Bounds.Schedule, plan.Reservations
-	want.MaxRunners = maxRunners(in.Bounds)
+	want.MaxRunners, want.Cache = maxRunners(in.Bounds), c.cache.Status
 	want.LastFailure = cmp.Or(plan.LastFailure, want.LastFailure)
 	// In a healthy set a runner soon takes the job, and that write carries the count. A stuck set has no such write.
 	stuck := plan.Unhealthy != nil || ready.Reason != xpv2.ReasonAvailable && !plan.Full

@@ -12,6 +12,8 @@ spec:
     - {name: office, days: [Monday], start: "08:00", end: "18:00", timeZone: Europe/Berlin, minRunners: 2, maxRunners: 3}
   rollout: {strategy: Immediate}
   rerunLostJobs: {maxAttempts: 2, outOfMemory: true}
+  cache:
+    {disabled: true, paths: [/a], docker: true, size: 1Gi, storageClassName: fast, trustedRepositories: [a/b], maxAge: 1h, maxWait: 1m}
   maxIdleAge: 1h
   startupTimeout: 5m
   drainTimeout: 2h
@@ -66,6 +68,8 @@ forProvider:
   schedules: *schedules
   rollout: {strategy: Immediate}
   rerunLostJobs: {maxAttempts: 2, outOfMemory: true}
+  cache:
+    {disabled: true, paths: [/a], docker: true, size: 1Gi, storageClassName: fast, trustedRepositories: [a/b], maxAge: 1h, maxWait: 1m}
   maxIdleAge: 1h
   startupTimeout: 5m
   drainTimeout: 2h

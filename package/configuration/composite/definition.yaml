@@ -48,6 +48,91 @@ spec:
           spec:
             description: Spec describes the scale set. Every field is optional.
             properties:
+              cache:
+                description: |-
+                  Cache keeps directories from one job to the next, on a volume for each runner. Only a job that succeeded on the
+                  default branch can change what later jobs get. It cannot share a namespace with a Kubernetes container mode.
+                properties:
+                  disabled:
+                    description: Disabled turns the cache off, also that of the class,
+                      and deletes its volumes.
+                    type: boolean
+                  docker:
+                    description: Docker also keeps the Docker daemon's images and
+                      build cache, in the container mode DinD. Defaults to false.
+                    type: boolean
+                  maxAge:
+                    description: |-
+                      MaxAge is how long files may pile up. That long after an empty volume was first published, the cache starts
+                      empty again. Defaults to 168h; 0s means never.
+                    maxLength: 18
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in h, m and s, such as 90s, 10m
+                        or 1h30m
+                      rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
+                  maxWait:
+                    description: |-
+                      MaxWait is how long a runner's pod may wait for its volume and a node beside it. Then a runner without a cache
+                      takes its place. Defaults to 1m. Raise it where nodes are started on demand.
+                    maxLength: 18
+                    type: string
+                    x-kubernetes-validations:
+                    - message: maxWait must be above 0, such as 1m
+                      rule: self.matches('[1-9]')
+                    - message: must be a duration in h, m and s, such as 90s, 10m
+                        or 1h30m
+                      rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
+                  paths:
+                    description: |-
+                      Paths are the directories of the runner container that are kept, such as /home/runner/.cache.
+                      Each hides what the image has there. Changing them replaces idle runners. At most 20.
+                    items:
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path such as /home/runner/.cache,
+                          with no '~', ':', '.' or '..' part and no space at its end
+                        rule: self.matches('^(/[^/:[:cntrl:]]+)+/?$') && !self.matches('/[.][.]?(/|$)')
+                          && self == self.trim()
+                    maxItems: 20
+                    type: array
+                    x-kubernetes-list-type: set
+                  size:
+                    description: Size is the size of each volume. Defaults to 10Gi.
+                      Changing it empties the cache.
+                    maxLength: 16
+                    type: string
+                    x-kubernetes-validations:
+                    - message: size must be a number from 1 with one of the units
+                        Mi, Gi, Ti, M, G and T, such as 20Gi
+                      rule: self.matches('^[1-9][0-9]{0,5}([.][0-9]{1,3})?(Mi|Gi|Ti|M|G|T)$')
+                  storageClassName:
+                    description: |-
+                      StorageClassName names a storage class whose driver can clone volumes. Defaults to the cluster's default.
+                      Changing it empties the cache.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'storageClassName must be a name from kubectl get storageclasses:
+                        lower-case letters, digits, hyphens and dots'
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  trustedRepositories:
+                    description: |-
+                      TrustedRepositories, as owner/name, are those whose default branch may fill the cache, and so put files into
+                      every job of the set. Defaults to the repository in the set's URL. A set for an organisation or an enterprise
+                      keeps nothing without it. Changing it empties the cache. At most 50.
+                    items:
+                      maxLength: 140
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a repository as owner/name, such as acme/app,
+                          with no server or wildcard
+                        rule: self.matches('^[-_.A-Za-z0-9]+/[-_.A-Za-z0-9]+$')
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               containerMode:
                 description: |-
                   ContainerMode adds what container jobs need to the runner pod.

@@ -249,6 +249,14 @@ spec:
               limits:
                 description: Limits confine the users of this config.
                 properties:
+                  cacheStorageClasses:
+                    description: CacheStorageClasses are the storage classes that
+                      a set's cache may use. A class's own is not bound.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
                   containerModes:
                     description: ContainerModes may be used.
                     items:
@@ -292,7 +300,7 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
                       MaxResources bounds the requests and the limits of each runner pod and job pod template, summed as the
-                      scheduler sums them. The key storage bounds the volumes that are made for the pod.
+                      scheduler sums them. The key storage bounds the volumes that are made for the pod, its cache included.
                     type: object
                   maxRunners:
                     description: |-

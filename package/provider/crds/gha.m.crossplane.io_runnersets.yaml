@@ -87,6 +87,56 @@ spec:
           spec:
             description: Spec is written by the ScaleSet.
             properties:
+              cache:
+                description: Cache is present if the runners get cache volumes.
+                properties:
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are added to each volume's claim.
+                    type: object
+                  maxAge:
+                    description: MaxAge is how long files may pile up.
+                    maxLength: 18
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in h, m and s, such as 90s, 10m
+                        or 1h30m
+                      rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
+                  maxWait:
+                    description: MaxWait is how long a runner's pod may wait for its
+                      volume.
+                    maxLength: 18
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in h, m and s, such as 90s, 10m
+                        or 1h30m
+                      rule: self.matches('^([0-9]{1,5}[smh]){1,3}$')
+                  size:
+                    description: Size is the size of each volume.
+                    maxLength: 64
+                    maximum: 9000000000000000000
+                    minimum: -9000000000000000000
+                    not:
+                      maxLength: 0
+                      maximum: 0
+                      minLength: 1
+                      minimum: 1
+                    pattern: ^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE](\+?0*[0-9]{1,2}|-0*[0-9]{1,3}))?$
+                    x-kubernetes-preserve-unknown-fields: true
+                  storageClassName:
+                    description: StorageClassName is absent for the cluster's default.
+                    type: string
+                  trustedRepositories:
+                    description: TrustedRepositories are those that may publish, in
+                      lower case.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - size
+                type: object
               disruptionProtection:
                 description: |-
                   DisruptionProtection keeps node drains, Cluster Autoscaler and Karpenter from evicting
@@ -331,6 +381,70 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              cache:
+                description: Cache is present while the set has a cache, or volumes
+                  that are left of one.
+                properties:
+                  generation:
+                    description: Generation is what new runners' volumes are cloned
+                      from. It is absent while the cache is empty.
+                    properties:
+                      claimName:
+                        description: ClaimName names its PersistentVolumeClaim.
+                        type: string
+                      publishedAt:
+                        description: PublishedAt is when it became a generation.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      repository:
+                        description: Repository is that of the job, as owner/name.
+                        type: string
+                      runId:
+                        description: RunID is GitHub's id for the job's workflow run.
+                        format: int64
+                        type: integer
+                    required:
+                    - claimName
+                    - publishedAt
+                    type: object
+                  hits:
+                    description: Hits is the number of jobs whose runner had a clone
+                      of a generation.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  lastDiscard:
+                    description: LastDiscard is the latest job whose volume was not
+                      published.
+                    properties:
+                      message:
+                        description: Message explains the reason.
+                        type: string
+                      reason:
+                        description: Reason is why, in one word.
+                        type: string
+                      runner:
+                        description: Runner is the name of the job's runner.
+                        type: string
+                      time:
+                        description: Time is when the volume was deleted.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                    required:
+                    - message
+                    - reason
+                    - runner
+                    - time
+                    type: object
+                  misses:
+                    description: Misses is the number of jobs whose runner started
+                      empty.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                type: object
               conditions:
                 description: Conditions of the resource.
                 items:

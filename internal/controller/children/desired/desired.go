@@ -76,7 +76,7 @@ func newBuilder(in Input) (b builder, err error) {
 		template:     settings.Template,
 		mode:         settings.Mode,
 		meta:         ptr.Deref(in.Set.Spec.ResourceMeta, v1alpha1.ResourceMeta{}),
-		cache: inheritCache(in.classCache(), in.Set.Spec.Cache),
+		cache:        inheritCache(in.classCache(), in.Set.Spec.Cache),
 		unprivileged: settings.Unprivileged,
 	}
 	if err := b.check(); err != nil {

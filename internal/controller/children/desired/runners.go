@@ -30,7 +30,7 @@ func (b builder) runner() podspec.Runner {
 		Group:         b.Set.Group(),
 		Template:      withDefaultMeta(b.template, b.meta.All),
 		Mode:          b.mode,
-		Cache: cacheMounts(b.cache),
+		Cache:         cacheMounts(b.cache),
 		Protect:       b.protectsJobs(),
 		Security:      b.security(),
 		Network:       b.Config.RunnerNetwork(),
@@ -52,7 +52,7 @@ func (b builder) runnerSet(template []byte) *v1alpha1.RunnerSet {
 			Scaling:           b.Set.Spec.Scaling,
 			RunnerLifetime:    b.Set.Spec.RunnerLifetime,
 			Template:          runtime.RawExtension{Raw: template},
-			Cache: b.runnerSetCache(),
+			Cache:             b.runnerSetCache(),
 			SecretMeta:        b.forAll(b.meta.RunnerSecret),
 		},
 	}

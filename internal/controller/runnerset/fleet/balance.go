@@ -124,8 +124,13 @@ func (p *planner) balanceSet(set int64, s supply, bounds scaling.Bounds) (target
 	if uncounted || !p.in.Listening && set == p.in.ScaleSetID {
 		keep = bounds.Max // Demand is unknown, which is not zero.
 	}
-	p.retireSurplus(set, s.removable, len(s.removable)+busy-keep)
-	return target, target - s.available - busy - s.exited
+	successors := 0
+	if len(p.in.Caches.Outdated) > 0 && set == p.in.ScaleSetID {
+		s.removable, successors = p.refreshCaches(s.removable, len(s.removable)+busy-target)
+		successors = min(successors, bounds.Max-target)
+	}
+	p.retireSurplus(set, s.removable, len(s.removable)+busy-max(keep, target+successors))
+	return target, target + successors - s.available - busy - s.exited
 }
 
 // matchUnreportedJobs takes the number of running jobs that no live runner is known to have, and returns how many

@@ -13,6 +13,7 @@
 //	mark.go        its pod is marked as busy
 //	liveness.go    it must go for a reason of its own, such as its exit or a deadline
 //	outdated.go    it must go because there is a new template
+//	cache.go       it must go because the cache has a new generation
 //	balance.go     it must go because the set has too many
 //	audit.go       it must go because GitHub has forgotten it
 //	retire.go      it leaves service, for one [v1alpha1.RetireReason]

@@ -55,6 +55,8 @@ func (f *Fleet) expiryOf(r *runner, now time.Time) expiry {
 	switch {
 	case r.state == v1alpha1.RunnerLaunching:
 		return f.launchExpiry(r)
+	case f.in.Caches.Unusable.Has(r.name) && !r.job.taken && r.status.phase != phaseEnded:
+		return expiry{reason: v1alpha1.RetireCacheUnusable}
 	case !r.live(now):
 		return expiry{reason: r.endReason()}
 	case f.in.Force:
@@ -150,6 +152,8 @@ func (r *runner) endReason() v1alpha1.RetireReason {
 		return v1alpha1.RetireOrphaned
 	case r.state == v1alpha1.RunnerFinishing:
 		return v1alpha1.RetireJobFinished
+	case r.status.cacheFailed:
+		return v1alpha1.RetireCacheUnusable
 	case r.status.phase != phaseEnded || r.status.terminating():
 		return v1alpha1.RetirePodDeleted
 	case r.status.startError == nil && r.job.taken:
@@ -182,6 +186,8 @@ func (f *Fleet) containerEnded(r *runner, now time.Time) {
 	switch {
 	case r.job.reportedDone || r.state == v1alpha1.RunnerRetiring || r.pod.deleted:
 		// The end was expected.
+	case r.status.cacheFailed:
+		// Its successor starts without that volume, and need not wait.
 	case r.status.startError == nil:
 		explained := r.job.taken || !f.in.Listening || !f.current(r)
 		f.exits[r.name] = &cleanExit{at: now, born: r.born, set: r.set, explained: explained}

@@ -39,6 +39,7 @@ type Input struct {
 	Uncounted []int64
 	// Replacements is how many outdated runners this plan may retire, because their successors are booked.
 	Replacements int
+	Caches       Caches
 
 	// Hold forbids new runners. Drain also removes those that have no job.
 	Hold, Drain bool

@@ -32,6 +32,8 @@ type podStatus struct {
 	phase phase
 	// startError is why the pod does not start, or why it failed.
 	startError *fault.Error
+	// cacheFailed is true if the pod failed in the check of its cache volume.
+	cacheFailed bool
 	// gates names the scheduling gates that hold the pod, if any.
 	gates string
 	// deadline is set once the pod is being deleted, to the end of its grace period.
@@ -146,6 +148,7 @@ func readPod(pod *corev1.Pod) podStatus {
 		s.phase = phaseEnded
 	case pod.Status.Phase == corev1.PodFailed:
 		s.phase, s.startError = phaseEnded, podFault(pod)
+		s.cacheFailed, _ = podspec.CacheCheckFailed(pod)
 	case container.Running != nil:
 		s.phase, s.unreachable = phaseRunning, slices.ContainsFunc(pod.Status.Conditions, setByNodeController)
 	default:

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
@@ -77,6 +78,12 @@ func TestEachReasonIsGivenWhenItApplies(t *testing.T) {
 			busy(m)
 			m.drain()
 			m.edit(func(in *fleet.Input) { in.Force = true })
+		}},
+		v1alpha1.RetireCacheOutdated: {v1alpha1.RunnerIdle, func(m *model, p *pod) {
+			m.edit(func(in *fleet.Input) { in.Bounds.Max, in.Caches.Outdated = 2, sets.New(p.Name) })
+		}},
+		v1alpha1.RetireCacheUnusable: {v1alpha1.RunnerIdle, func(m *model, p *pod) {
+			m.edit(func(in *fleet.Input) { in.Caches.Unusable = sets.New(p.Name) })
 		}},
 		v1alpha1.RetireRegistrationFailed: {v1alpha1.RunnerLaunching, func(m *model, _ *pod) {
 			m.github.refusal = errUnreachable

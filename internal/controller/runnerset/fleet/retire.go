@@ -20,7 +20,8 @@ func (f *Fleet) retire(r *runner, reason v1alpha1.RetireReason) {
 func retiresHealthy(reason v1alpha1.RetireReason) bool {
 	switch reason {
 	case v1alpha1.RetireSurplus, v1alpha1.RetireOutdated, v1alpha1.RetireScaleSetChanged,
-		v1alpha1.RetireMaxIdleAge, v1alpha1.RetireDraining, v1alpha1.RetireDrainTimeout:
+		v1alpha1.RetireMaxIdleAge, v1alpha1.RetireDraining, v1alpha1.RetireDrainTimeout,
+		v1alpha1.RetireCacheOutdated, v1alpha1.RetireCacheUnusable:
 		return true
 	}
 	return false

@@ -164,10 +164,7 @@ func (k *Keeper) Update(settings Settings, gh GitHub) (report Report) {
 func (k *Keeper) Claim(ctx context.Context, meta metav1.ObjectMeta) (volume podspec.CacheVolume) {
 	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
 	defer cancel()
-	select {
-	case <-k.swept:
-	case <-ctx.Done():
-	}
+	k.awaitFirstSweep(ctx)
 	var (
 		r      *runner
 		wanted claim
@@ -205,6 +202,19 @@ func (k *Keeper) Claim(ctx context.Context, meta metav1.ObjectMeta) (volume pods
 		r.volume, r.unusable = volume, false
 	})
 	return volume
+}
+
+// awaitFirstSweep lets the first runners of a process get the generation too.
+func (k *Keeper) awaitFirstSweep(ctx context.Context) {
+	var enabled bool
+	k.locked(func(s *state, _ time.Time) { enabled = s.enabled() })
+	if !enabled {
+		return
+	}
+	select {
+	case <-k.swept:
+	case <-ctx.Done():
+	}
 }
 
 func claimError(err error, runner string) error {

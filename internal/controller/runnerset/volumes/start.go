@@ -102,7 +102,7 @@ func (s *state) watchStart(r *runner, pod *corev1.Pod, now time.Time) {
 	case full:
 		r.unusable, s.fullErr = true, errFull
 		s.condemned[r.volume.Source], s.changed = true, true
-	case failed && pod.DeletionTimestamp == nil && pod.Status.Reason == "":
+	case failed && pod.DeletionTimestamp == nil:
 		s.fail(r, errCheckFailed, now)
 	case pod.Status.Phase == corev1.PodRunning && !r.since.Before(b.failedAt):
 		*b = breaker{}

@@ -15,8 +15,6 @@ import (
 const (
 	// keptGenerations leaves one to fall back on.
 	keptGenerations = 2
-	// podWait is how long a claim waits for its pod to be created.
-	podWait = time.Minute
 	// verdictWait is how long a volume waits for GitHub's word on its job.
 	verdictWait = 10 * time.Minute
 )
@@ -79,7 +77,7 @@ func (s *state) planRunner(p *sweep, c claim, now time.Time) {
 		p.discards = append(p.discards, discard{claim: c})
 	case !r.goneAt.IsZero():
 		s.planEnded(p, c, r, now)
-	case !r.seen && !now.Before(r.since.Add(podWait)):
+	case !r.seen && !now.Before(r.since.Add(s.podWait())):
 		delete(s.runners, c.runner())
 		p.discards = append(p.discards, discard{claim: c})
 	case s.purging() && c.epoch() != spoilt:
@@ -93,7 +91,6 @@ func (s *state) planRunner(p *sweep, c claim, now time.Time) {
 
 // planEnded deals with the volume of a runner whose pod has gone.
 func (s *state) planEnded(p *sweep, c claim, r *runner, now time.Time) {
-	// News of a short job can come after its pod has gone.
 	deadline := r.goneAt.Add(s.newsWait())
 	var no *refusal
 	if r.job.RunID != 0 {
@@ -114,6 +111,10 @@ func (s *state) planEnded(p *sweep, c claim, r *runner, now time.Time) {
 	}
 }
 
+// podWait is how long a claim waits for its pod to be created.
+func (s *state) podWait() time.Duration { return 6 * s.timing.Grace }
+
+// newsWait is how long after a pod has gone GitHub may first tell of its job.
 func (s *state) newsWait() time.Duration { return 3 * s.timing.Resync }
 
 func (s *state) refusalOf(c claim, r *runner, now time.Time) *refusal {
@@ -152,7 +153,7 @@ func (s *state) forget(claims []claim, listedAt, now time.Time) {
 			r.unusable = r.unusable || lost
 		case r.seen && (r.job.RunID != 0 || !now.Before(r.goneAt.Add(s.newsWait()))):
 			delete(s.runners, name)
-		case !r.seen && !now.Before(r.since.Add(podWait)):
+		case !r.seen && !now.Before(r.since.Add(s.podWait())):
 			delete(s.runners, name)
 		}
 	}
