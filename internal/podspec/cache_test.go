@@ -23,7 +23,7 @@ func cached(t *testing.T, mode, template string, cache podspec.Cache) podspec.Ru
 
 var homeCache = podspec.Cache{Paths: []string{"/home/runner/.cache"}}
 
-func podWith(template *podspec.Template, v podspec.CacheVolume) *corev1.Pod {
+func podWithCache(template *podspec.Template, v podspec.CacheVolume) *corev1.Pod {
 	return template.WithCache(v).Pod(metav1.ObjectMeta{Name: "a", Annotations: map[string]string{}}).(*corev1.Pod)
 }
 
@@ -45,7 +45,7 @@ func TestEachRunnerGetsItsOwnCacheVolume(t *testing.T) {
 	template := stored(t, r)
 	zone := parse[*corev1.NodeSelector](t, `nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [a]}]}]`)
 
-	clone := podWith(template, podspec.CacheVolume{Source: "g", ClaimName: "a-cache", Nodes: zone})
+	clone := podWithCache(template, podspec.CacheVolume{Source: "g", ClaimName: "a-cache", Nodes: zone})
 	expect(t, `[{name: gha-cache, persistentVolumeClaim: {claimName: a-cache}}]`, clone.Spec.Volumes)
 	expect(t, `{fsGroup: 123, fsGroupChangePolicy: OnRootMismatch, runAsNonRoot: true, runAsUser: 1001,
 		seccompProfile: {type: RuntimeDefault}}`, clone.Spec.SecurityContext)
@@ -56,7 +56,7 @@ func TestEachRunnerGetsItsOwnCacheVolume(t *testing.T) {
 		clone.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution)
 	kubetest.Equal(t, "g", clone.Annotations[v1alpha1.AnnotationCacheSource])
 
-	cold := podWith(template, podspec.CacheVolume{Source: v1alpha1.CacheSourceNone})
+	cold := podWithCache(template, podspec.CacheVolume{Source: v1alpha1.CacheSourceNone})
 	expect(t, `[{name: gha-cache, emptyDir: {}}]`, cold.Spec.Volumes)
 	expect(t, `[]`, cold.Spec.InitContainers)
 }
@@ -103,7 +103,7 @@ func TestACacheThatCannotWorkIsRefused(t *testing.T) {
 }
 
 func TestOnlyAFullVolumeFailsItsCheck(t *testing.T) {
-	pod := podWith(stored(t, cached(t, `{}`, `{}`, homeCache)), podspec.CacheVolume{Source: "g", ClaimName: "a-cache"})
+	pod := podWithCache(stored(t, cached(t, `{}`, `{}`, homeCache)), podspec.CacheVolume{Source: "g", ClaimName: "a-cache"})
 	command := pod.Spec.InitContainers[0].Command
 	for df, want := range map[string]bool{
 		`echo "/dev/a 100 89 11 89% /gha-cache"`:                  false,

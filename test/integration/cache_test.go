@@ -93,6 +93,14 @@ func TestCache(t *testing.T) {
 			return s.LastDiscard != nil && s.LastDiscard.Runner == untrusted && s.Hits == 1 && s.Misses == 1
 		})
 		c.waitSpare(generation, 2)
+		metrics, err := c.Provider.Metrics(t.Context())
+		c.Must(err)
+		count := func(name, result string) float64 {
+			return metrics.Sum(name, map[string]string{"namespace": c.Namespace, "result": result})
+		}
+		c.Must(harness.Equal([]float64{1, 1, 1}, []float64{
+			count("gha_cache_jobs_total", "hit"), count("gha_cache_volumes_total", "Published"), count("gha_cache_volumes_total", "UntrustedEvent"),
+		}))
 
 		c.Update(c.set, func() { metav1.SetMetaDataAnnotation(&c.set.ObjectMeta, v1alpha1.AnnotationCacheReset, "1") })
 		c.waitSpare(v1alpha1.CacheSourceEmpty, 1)

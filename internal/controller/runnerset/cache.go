@@ -142,9 +142,14 @@ func (c *reconcileState) setCacheCondition(status *v1alpha1.RunnerSetStatus) {
 }
 
 // withCache returns the template for one runner, once its cache volume has been asked for.
-func (x *Executor) withCache(ctx context.Context, t fleet.Task, pods *podspec.Template) *podspec.Template {
-	if x.claimCache == nil || !pods.HasCache() {
+func (x *Executor) withCache(ctx context.Context, t fleet.Task) *podspec.Template {
+	pods := x.Spec.templateOf(t)
+	switch {
+	case x.claimCache == nil || !pods.HasCache():
 		return pods
+	case t.Canary:
+		// A fault of the template must not be taken for one of the volume, nor the other way round.
+		return pods.WithCache(podspec.CacheVolume{Source: v1alpha1.CacheSourceNone})
 	}
 	return pods.WithCache(x.claimCache(ctx, x.meta(t, v1alpha1.Metadata{})))
 }

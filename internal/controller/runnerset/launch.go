@@ -25,7 +25,7 @@ import (
 // start registers a runner, and creates its Secret and then its pod. It skips what an earlier attempt has done.
 func (x *Executor) start(ctx context.Context, t fleet.Task, o *fleet.Outcome) (err error) {
 	if o.Registration.JITConfig == "" {
-		o.Registration, err = x.GitHub.Register(ctx, t.Set, t.Name, x.Spec.Pods.WorkFolder())
+		o.Registration, err = x.GitHub.Register(ctx, t.Set, t.Name, x.Spec.templateOf(t).WorkFolder())
 		if err != nil {
 			return err
 		}
@@ -36,13 +36,13 @@ func (x *Executor) start(ctx context.Context, t fleet.Task, o *fleet.Outcome) (e
 			return err
 		}
 	}
-	o.Pod, err = x.create(ctx, podKind, x.pod(t, x.withCache(ctx, t, x.Spec.Pods)), t.Pod)
+	o.Pod, err = x.create(ctx, podKind, x.pod(t, x.withCache(ctx, t)), t.Pod)
 	return err
 }
 
 // dryRun asks whether the API server would accept a pod and a Secret, and creates neither.
 func (x *Executor) dryRun(ctx context.Context, t fleet.Task, o *fleet.Outcome) error {
-	pod := x.pod(t, x.Spec.Pods)
+	pod := x.pod(t, x.Spec.templateOf(t))
 	_, err := x.create(ctx, podKind, pod, fleet.Object{}, client.DryRunAll)
 	o.Gated = err == nil && hasGates(pod)
 	// A quota is the last step of admission, so all others have agreed to a pod that only waits for one.

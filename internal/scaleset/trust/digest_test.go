@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
@@ -38,6 +39,11 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 func TestDigestsCoverEveryField(t *testing.T) {
 	l, rs := load[v1alpha1.Listener](t, "testdata/listener.yaml"), load[v1alpha1.RunnerSet](t, "testdata/runnerset.yaml")
 	l.Spec.RetiringScaleSetIDs = []int64{5, 6}
+	rs.Spec.Rollout = &v1alpha1.RunnerSetRollout{LastGoodTemplate: rs.Spec.Template, Held: true}
+	rs.Spec.Cache = &v1alpha1.RunnerSetCache{
+		Size: resource.MustParse("1Gi"), StorageClassName: "fast", TrustedRepositories: []string{"acme/app"},
+		MaxAge: "1h", MaxWait: "1m", Labels: map[string]string{"team": "a"},
+	}
 
 	kubetest.Equal(t, nil, unsetFields("ListenerSpec", reflect.ValueOf(l.Spec)))
 	kubetest.Equal(t, nil, unsetFields("RunnerSetSpec", reflect.ValueOf(rs.Spec)))
@@ -50,7 +56,7 @@ func unsetFields(path string, v reflect.Value) (unset []string) {
 	switch {
 	case v.IsZero():
 		return []string{path}
-	case v.Type() == reflect.TypeFor[runtime.RawExtension]():
+	case v.Type() == reflect.TypeFor[runtime.RawExtension](), v.Type() == reflect.TypeFor[resource.Quantity]():
 		return nil
 	case v.Kind() == reflect.Pointer:
 		return unsetFields(path, v.Elem())

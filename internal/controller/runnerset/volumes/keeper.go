@@ -369,7 +369,7 @@ func (k *Keeper) adopt(ctx context.Context, generations []claim) error {
 			latest.nodes = pv.Spec.NodeAffinity.Required
 		}
 	}
-	k.locked(func(s *state, _ time.Time) { s.latest = latest })
+	k.locked(func(s *state, _ time.Time) { s.latest, s.listed = latest, true })
 	return nil
 }
 

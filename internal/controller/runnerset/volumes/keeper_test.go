@@ -482,12 +482,14 @@ func TestARunnerStartsWithoutAVolumeThatCannotBeHad(t *testing.T) {
 			kubetest.Equal(t, "none", r.start("a"))
 			r.wantCondition(reason, "cache")
 			r.wantUnusable()
+			kubetest.Equal(t, 0, r.report.Runners.Outdated.Len())
 
 			clear(r.kube.Refuse)
 			r.settings.ExposedTo, r.settings.Spec.TrustedRepositories = "", []string{repository}
 			r.pass(time.Minute)
 			kubetest.Equal(t, "empty", r.start("b"))
 			r.wantCondition(v1alpha1.ReasonCacheEmpty, "")
+			kubetest.Equal(t, []string{"set-a"}, sets.List(r.report.Runners.Outdated))
 		})
 	}
 }

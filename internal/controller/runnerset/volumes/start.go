@@ -117,18 +117,19 @@ func (s *state) review(now time.Time) (out fleet.Caches, wake time.Time) {
 		wanted = source.Name
 	}
 	epoch := s.epoch()
-	successorsGetVolumes := s.enabled() && cmp.Or(s.sweepErr, s.claimErr, s.breakerFor(source != nil).err) == nil
+	trouble := cmp.Or(s.sweepErr, s.claimErr, s.breakerFor(source != nil).err)
+	successorsGetVolumes := s.enabled() && s.listed && !s.purging() && trouble == nil
 	for name, r := range s.runners {
-		if !r.hasPod() || !r.hasClaim() {
+		if !r.hasPod() {
 			continue
 		}
 		wake = sooner(wake, s.checkDeadline(r, now))
 		// The runners of a cache that was removed go with their template.
-		reset := s.Spec != nil && (s.purging() || r.epoch != "" && r.epoch != epoch)
+		reset := s.Spec != nil && r.hasClaim() && (s.purging() || r.epoch != "" && r.epoch != epoch)
 		switch {
 		case r.unusable || reset:
 			out.Unusable.Insert(name)
-		case successorsGetVolumes && r.epoch != "" && r.volume.Source != wanted:
+		case successorsGetVolumes && r.volume.Source != wanted:
 			out.Outdated.Insert(name)
 		}
 	}
@@ -137,7 +138,7 @@ func (s *state) review(now time.Time) (out fleet.Caches, wake time.Time) {
 
 // checkDeadline gives up on a runner that has waited too long. It returns the deadline if that is yet to come.
 func (s *state) checkDeadline(r *runner, now time.Time) time.Time {
-	if r.mounted || r.ending || r.unusable || r.waitingSince.IsZero() {
+	if !r.hasClaim() || r.mounted || r.ending || r.unusable || r.waitingSince.IsZero() {
 		return time.Time{}
 	}
 	// The scheduler binds a pod only after its volumes.

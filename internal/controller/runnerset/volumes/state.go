@@ -67,8 +67,9 @@ type state struct {
 	status   v1alpha1.CacheStatus
 
 	runners map[string]*runner
-	// latest is nil while the cache is empty.
+	// latest is nil while the cache is empty, and until listed is true.
 	latest *generation
+	listed bool
 	// condemned are the generations that are full, or that cannot be cloned.
 	condemned map[string]bool
 	// exposures counts the times that jobs could reach the volumes, and purged how many of them have been dealt with.
