@@ -126,8 +126,7 @@ func (p *planner) balanceSet(set int64, s supply, bounds scaling.Bounds) (target
 	}
 	successors := 0
 	if len(p.in.Caches.Outdated) > 0 && set == p.in.ScaleSetID {
-		s.removable, successors = p.refreshCaches(s.removable, len(s.removable)+busy-target)
-		successors = min(successors, bounds.Max-target)
+		s.removable, successors = p.refreshCaches(s.removable, len(s.removable)+busy-target, bounds.Max-target)
 	}
 	p.retireSurplus(set, s.removable, len(s.removable)+busy-max(keep, target+successors))
 	return target, target + successors - s.available - busy - s.exited

@@ -21,8 +21,9 @@ type Caches struct {
 }
 
 // refreshCaches retires the idle runners with an outdated cache whose successors are ready. It takes the runners without
-// a job and how many of them are beyond the target, and returns those that stay and how many successors to keep.
-func (p *planner) refreshCaches(jobless []*runner, excess int) (staying []*runner, successors int) {
+// a job, how many of them are beyond the target, and how far that is below the maximum. It returns those that stay,
+// and how many successors to keep.
+func (p *planner) refreshCaches(jobless []*runner, excess, room int) (staying []*runner, successors int) {
 	var outdated []*runner
 	starting := 0
 	for _, r := range jobless {
@@ -35,7 +36,6 @@ func (p *planner) refreshCaches(jobless []*runner, excess int) (staying []*runne
 	}
 	going := min(max(excess-starting, 0), len(outdated))
 	// At the maximum there is no room for a successor, so one runner goes while the others cover for it.
-	room, _ := p.room()
 	settled := starting == 0 && excess == 0 && p.unserved <= 0
 	if room <= 0 && settled && len(jobless) > 1 && !p.in.Hold {
 		going = min(1, len(outdated))
@@ -44,7 +44,7 @@ func (p *planner) refreshCaches(jobless []*runner, excess int) (staying []*runne
 		p.retire(r, v1alpha1.RetireCacheOutdated)
 	}
 	staying = slices.DeleteFunc(jobless, func(r *runner) bool { return r.state == v1alpha1.RunnerRetiring })
-	return staying, min(len(outdated)-going, cacheSurge)
+	return staying, min(len(outdated)-going, cacheSurge, max(room, 0))
 }
 
 // readyForJobs reports whether r runs, and has connected or has had the time to.
