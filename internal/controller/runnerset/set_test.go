@@ -10,18 +10,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/records"
+	"github.com/provider-gha/provider-gha/internal/controller/runnerset/volumes"
 	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 )
 
 func testSet() *set {
 	return &set{
-		key: client.ObjectKey{Namespace: "team", Name: "linux"}, owner: v1alpha1.ScaleSetRef{UID: "owner"},
+		cache: setCache{Keeper: volumes.New(volumes.Options{Clock: clock.RealClock{}}, nil)},
+		key:   client.ObjectKey{Namespace: "team", Name: "linux"}, owner: v1alpha1.ScaleSetRef{UID: "owner"},
 		log: logging.NewNopLogger(), fleet: fleet.New("linux", "series", fleet.Timing{}),
 		jobs: &jobBook{ledger: records.New("linux", fleet.Timing{}, nil)},
 	}

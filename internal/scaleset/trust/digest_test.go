@@ -48,7 +48,7 @@ func TestDigestsCoverEveryField(t *testing.T) {
 	kubetest.Equal(t, nil, unsetFields("ListenerSpec", reflect.ValueOf(l.Spec)))
 	kubetest.Equal(t, nil, unsetFields("RunnerSetSpec", reflect.ValueOf(rs.Spec)))
 	kubetest.Equal(t, "2f7ec6bebca22d918497ad56c56ec9fe", trust.ListenerDigest(l))
-	kubetest.Equal(t, "a291c300d2a3c020e1b8e43f32f8094f", trust.RunnerSetDigest(rs))
+	kubetest.Equal(t, "793884599140134e87b1d6359c1e3247", trust.RunnerSetDigest(rs))
 }
 
 // unsetFields returns the path of each field beneath v that has its zero value.
