@@ -115,7 +115,7 @@ func TestCache(t *testing.T) {
 		other := c.ScaleSet("pods")
 		other.Spec.ForProvider.ContainerMode = &v1alpha1.ContainerMode{Type: v1alpha1.ContainerModeKubernetesNoVolume}
 		c.Create(other)
-		c.WaitFor(c.set, harness.False("Synced", v1alpha1.ReasonNotAllowed).Saying(`with set "pods"`))
+		c.WaitFor(c.set, harness.False(v1alpha1.TypeChildrenSynced, v1alpha1.ReasonNotAllowed).Saying(`with set "pods"`))
 		c.waitSpare(v1alpha1.CacheSourceNone, 0)
 		c.run(githubsim.JobSpec{})
 	})
