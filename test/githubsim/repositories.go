@@ -2,7 +2,7 @@ package githubsim
 
 import (
 	"fmt"
-	"hash/crc32"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -12,8 +12,6 @@ import (
 const defaultBranch = "main"
 
 type refKey struct{ repository, ref string }
-
-func repositoryID(name string) int64 { return int64(crc32.ChecksumIEEE([]byte(fold(name)))) }
 
 func (j *job) commit() string { return fmt.Sprintf("%040x", j.RunID) }
 
@@ -33,7 +31,7 @@ func (s *Server) DeleteRef(repository, ref string) {
 }
 
 func getRepository(r *request) reply {
-	return ok(map[string]any{"id": repositoryID(r.scope.name), "full_name": r.scope.name, "default_branch": defaultBranch})
+	return ok(map[string]any{"id": RepositoryID(r.scope.name), "full_name": r.scope.name, "default_branch": defaultBranch})
 }
 
 func (s *Server) getRef(r *request) reply {
@@ -52,5 +50,6 @@ func (s *Server) listActivity(r *request) reply {
 	for _, tip := range slices.Backward(s.refs[refKey{r.scope.name, ref}]) {
 		pushes = append(pushes, map[string]string{"activity_type": "push", "ref": ref, "after": tip})
 	}
-	return ok(pageOf(r, pushes))
+	page, header := paginate(s.url, r, pushes)
+	return reply{status: http.StatusOK, header: header, value: append([]map[string]string{}, page...)}
 }

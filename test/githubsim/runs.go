@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -73,23 +72,34 @@ type restRun struct {
 	Event          string            `json:"event"`
 	WorkflowID     uint32            `json:"workflow_id"`
 	HeadBranch     string            `json:"head_branch"`
+	Path           string            `json:"path"`
+	Repository     restRepository    `json:"repository"`
+	HeadRepository restRepository    `json:"head_repository"`
 	HeadSHA        string            `json:"head_sha"`
-	HeadRepository map[string]int64  `json:"head_repository"`
 	Actor          map[string]string `json:"actor"`
 }
+
+type restRepository struct {
+	ID      int64 `json:"id"`
+	Private bool  `json:"private"`
+}
+
+// RepositoryID returns the id of the repository owner/name.
+func RepositoryID(name string) int64 { return int64(crc32.ChecksumIEEE([]byte(fold(name)))) }
 
 func (r *run) rest() restRun {
 	first := r.attempts[0][0]
 	file, _, _ := strings.Cut(first.Workflow, "@")
+	repository := restRepository{ID: RepositoryID(first.Repository), Private: !first.Public}
 	out := restRun{
 		ID: first.RunID, Attempt: len(r.attempts), Status: "in_progress", Event: first.Event,
-		WorkflowID: crc32.ChecksumIEEE([]byte(file)),
+		WorkflowID: crc32.ChecksumIEEE([]byte(file)), Path: strings.TrimPrefix(file, first.Repository+"/"),
 		// A tag is shown as if it were a branch.
 		HeadBranch: strings.TrimPrefix(strings.TrimPrefix(first.Ref, "refs/heads/"), "refs/tags/"), HeadSHA: first.commit(),
-		HeadRepository: map[string]int64{"id": repositoryID(first.Repository)}, Actor: map[string]string{"type": "User"},
+		Repository: repository, HeadRepository: repository, Actor: map[string]string{"type": "User"},
 	}
 	if first.Fork {
-		out.HeadRepository["id"] = repositoryID("fork of " + first.Repository)
+		out.HeadRepository.ID = RepositoryID("fork of " + first.Repository)
 	}
 	if first.ByBot {
 		out.Actor["type"] = "Bot"
@@ -160,7 +170,7 @@ func (s *Server) withRun(handle func(*request, *run) reply) func(*request) reply
 
 func getRun(_ *request, found *run) reply { return ok(found.rest()) }
 
-func listRunJobs(r *request, found *run) reply {
+func (s *Server) listRunJobs(r *request, found *run) reply {
 	var jobs []restJob
 	for i, attempt := range found.attempts {
 		if r.URL.Query().Get("filter") != "all" {
@@ -170,7 +180,42 @@ func listRunJobs(r *request, found *run) reply {
 			jobs = append(jobs, j.rest(i+1))
 		}
 	}
-	return ok(map[string]any{"total_count": len(jobs), "jobs": pageOf(r, jobs)})
+	return s.pageOfJobs(r, jobs)
+}
+
+func (s *Server) listAttemptJobs(r *request, found *run) reply {
+	attempt := r.intValue("attempt")
+	if attempt < 1 || attempt > len(found.attempts) {
+		return notFound()
+	}
+	var jobs []restJob
+	for _, j := range found.attempts[attempt-1] {
+		jobs = append(jobs, j.rest(attempt))
+	}
+	return s.pageOfJobs(r, jobs)
+}
+
+func (s *Server) pageOfJobs(r *request, jobs []restJob) reply {
+	page, header := paginate(s.url, r, jobs)
+	listing := map[string]any{"total_count": len(jobs), "jobs": append([]restJob{}, page...)}
+	return reply{status: http.StatusOK, header: header, value: listing}
+}
+
+// restJobOf returns the job that the path names, or nil, and the attempt in its id.
+func (s *Server) restJobOf(r *request) (j *job, attempt int) {
+	j = s.job(JobID(r.intValue("job") / restIDsPerJob))
+	if j == nil || fold(j.Repository) != r.scope.name {
+		return nil, 0
+	}
+	return j, r.intValue("job") % restIDsPerJob
+}
+
+func (s *Server) getJob(r *request) reply {
+	j, attempt := s.restJobOf(r)
+	if j == nil {
+		return notFound()
+	}
+	return ok(j.rest(attempt))
 }
 
 // listWorkflowRuns lists the newest first.
@@ -185,15 +230,9 @@ func (s *Server) listWorkflowRuns(r *request) reply {
 		}
 	}
 	slices.SortFunc(runs, func(a, b restRun) int { return cmp.Compare(b.ID, a.ID) })
-	return ok(map[string]any{"total_count": len(runs), "workflow_runs": pageOf(r, runs)})
-}
-
-func pageOf[T any](r *request, all []T) []T {
-	size, _ := strconv.Atoi(r.URL.Query().Get("per_page")) // The defaults apply to anything else.
-	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
-	size = min(cmp.Or(max(size, 0), 30), 100)
-	from := min(max(page-1, 0), len(all)) * size
-	return append([]T{}, all[min(from, len(all)):min(from+size, len(all))]...)
+	page, header := paginate(s.url, r, runs)
+	listing := map[string]any{"total_count": len(runs), "workflow_runs": append([]restRun{}, page...)}
+	return reply{status: http.StatusOK, header: header, value: listing}
 }
 
 func (s *Server) rerunFailedJobs(_ *request, found *run) reply {
@@ -208,15 +247,15 @@ func (s *Server) rerunFailedJobs(_ *request, found *run) reply {
 }
 
 func (s *Server) rerunJob(r *request) reply {
-	j := s.job(JobID(r.intValue("job") / restIDsPerJob))
-	if j == nil || fold(j.Repository) != r.scope.name {
+	j, attempt := s.restJobOf(r)
+	if j == nil {
 		return notFound()
 	}
 	found := s.runs[runKey{r.scope.name, j.RunID}]
 	switch {
 	case !found.ended():
 		return s.refuseRerun("The workflow run containing this job is already running")
-	case r.intValue("job")%restIDsPerJob != len(found.attempts):
+	case attempt != len(found.attempts):
 		return s.refuseRerun("Only jobs from the current attempt can be re-run")
 	}
 	return s.rerun(found, func(other *job) bool { return other == j })

@@ -32,7 +32,8 @@ type Set struct {
 
 	// Cache is nil for a set without one.
 	Cache *v1alpha1.CacheStatus `json:"cache,omitempty"`
-
+	// Rollout is the trial of an edit. It is nil if there is none, or no RunnerSet to be seen.
+	Rollout *v1alpha1.RunnerSetRolloutStatus `json:"rollout,omitempty"`
 	// Problems are the faults and the waits, with the set's own summary first.
 	Problems []Problem `json:"problems,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
@@ -112,7 +113,7 @@ func (s *Set) count(rs *v1alpha1.RunnerSet) {
 	status := rs.Status
 	s.Counts = &Counts{Queued: status.Queued, Busy: status.Busy, Idle: status.Idle, Starting: status.Pending}
 	s.MinRunners, s.MaxRunners = rs.Spec.MinRunners, cmp.Or(status.MaxRunners, rs.Spec.MaxRunners)
-	s.URL, s.Cache = cmp.Or(s.URL, rs.Spec.URL), status.Cache
+	s.URL, s.Rollout, s.Cache = cmp.Or(s.URL, rs.Spec.URL), status.Rollout, status.Cache
 	if s.Labels == nil && rs.Spec.ScaleSetName != "" {
 		s.Labels = []string{rs.Spec.ScaleSetName}
 	}
@@ -122,5 +123,6 @@ func (s *Set) count(rs *v1alpha1.RunnerSet) {
 func (r requestStatus) observation() v1alpha1.ScaleSetObservation {
 	return v1alpha1.ScaleSetObservation{
 		URL: r.URL, Name: r.RunsOn, Labels: r.Labels, RunnerGroup: r.RunnerGroup,
+		RunnerClassName: r.RunnerClassName, MinRunners: r.MinRunners, MaxRunners: r.MaxRunners,
 	}
 }
