@@ -35,7 +35,7 @@ func TestCache(t *testing.T) {
 		{"ColdAndWarmBuild", (*world).buildTwice},
 		{"PullRequestPlantsAFile", (*world).plantFile},
 		{"Reset", (*world).resetCache},
-		{"FullVolume", (*world).fillVolume},
+		{"FullVolume", (*world).fillCache},
 		{"Deletion", (*world).deleteCache},
 	})
 }
@@ -194,7 +194,7 @@ func (w *world) resetCache() {
 	w.waitStatus(`cached +empty`)
 }
 
-func (w *world) fillVolume() {
+func (w *world) fillCache() {
 	w.runCached(onMain, `echo "files: $(echo *)"; dd if=/dev/zero of=ballast bs=1M count=380`, "files: *")
 	w.waitStatus(`Warning: the cache was 90% full`)
 	w.waitSpare(v1alpha1.CacheSourceEmpty)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -106,6 +107,26 @@ func TestCache(t *testing.T) {
 		c.waitSpare(v1alpha1.CacheSourceEmpty, 1)
 		c.Delete(c.set, client.PropagationPolicy(metav1.DeletePropagationForeground))
 		c.WaitNothingLeft()
+	})
+
+	t.Run("BadInput", func(t *testing.T) {
+		t.Parallel()
+		h := env.Test(t, harness.SiteOptions{})
+		for saying, caches := range map[string][]v1alpha1.Cache{
+			"must be an absolute path": {{Paths: []string{"~/.cache"}}, {Paths: []string{"/a/../b"}}, {Paths: []string{"/"}}, {Paths: []string{"/a "}}},
+			"such as 20Gi":             {{Size: "20"}, {Size: "20GB"}, {Size: "0Gi"}, {Size: "500m"}},
+			"as owner/name":            {{TrustedRepositories: []string{"acme/*"}}, {TrustedRepositories: []string{"https://github.com/acme/app"}}},
+			"must be a duration":       {{MaxAge: "7d"}},
+			"maxWait must be above 0":  {{MaxWait: "0s"}},
+		} {
+			for _, cache := range caches {
+				s := h.ScaleSet("linux")
+				s.Spec.ForProvider.Cache = &cache
+				if err := h.Client.Create(t.Context(), s, client.DryRunAll); !strings.Contains(fmt.Sprint(err), saying) {
+					t.Errorf("%+v: got %v, want %q", cache, err, saying)
+				}
+			}
+		}
 	})
 
 	t.Run("KubernetesMode", func(t *testing.T) {

@@ -20,7 +20,8 @@ const claimPause = 50 * time.Millisecond
 func (w *worker) bindClaims() bool {
 	for _, v := range w.pod.Spec.Volumes {
 		for v.PersistentVolumeClaim != nil {
-			if done := w.bindClaim(w.wanted, v.PersistentVolumeClaim.ClaimName); done {
+			done := w.bindClaim(w.wanted, v.PersistentVolumeClaim.ClaimName)
+			if done {
 				break
 			}
 			if !sleep(w.wanted, claimPause) {

@@ -132,10 +132,11 @@ func (w *worker) schedule() bool {
 			return false
 		}
 	}
-	if !w.bound && !w.bindClaims() {
-		return false
-	}
 	if !w.bound {
+		claimsBound := w.bindClaims()
+		if !claimsBound {
+			return false
+		}
 		w.call(func(ctx context.Context) error {
 			return w.api.Pods(w.pod.Namespace).Bind(ctx, &corev1.Binding{
 				ObjectMeta: metav1.ObjectMeta{Name: w.pod.Name, UID: w.pod.UID},

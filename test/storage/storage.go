@@ -84,18 +84,23 @@ func (p Provisioner) Provision(
 }
 
 func onNode(name string) *corev1.VolumeNodeAffinity {
-	hostname := corev1.NodeSelectorRequirement{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{name}}
+	hostname := corev1.NodeSelectorRequirement{
+		Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{name},
+	}
 	return &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{
 		NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{hostname}}},
 	}}
 }
 
 // sourceOf returns the directory that a claim is cloned from, or "".
-func (p Provisioner) sourceOf(ctx context.Context, claim *corev1.PersistentVolumeClaim, pv *corev1.PersistentVolume) (string, error) {
+func (p Provisioner) sourceOf(
+	ctx context.Context, claim *corev1.PersistentVolumeClaim, pv *corev1.PersistentVolume,
+) (string, error) {
 	if claim.Spec.DataSource == nil {
 		return "", nil
 	}
-	source, err := p.Kube.CoreV1().PersistentVolumeClaims(claim.Namespace).Get(ctx, claim.Spec.DataSource.Name, metav1.GetOptions{})
+	claims := p.Kube.CoreV1().PersistentVolumeClaims(claim.Namespace)
+	source, err := claims.Get(ctx, claim.Spec.DataSource.Name, metav1.GetOptions{})
 	switch {
 	case err != nil:
 		return "", err
@@ -123,7 +128,8 @@ func (p Provisioner) create(ctx context.Context, pv *corev1.PersistentVolume, so
 	dir := pv.Spec.Local.Path
 	err := os.MkdirAll(dir, 0o755)
 	if err == nil && p.Sized {
-		err = run(ctx, "mount", "-t", "tmpfs", "-o", fmt.Sprintf("size=%d,mode=755", pv.Spec.Capacity.Storage().Value()), "tmpfs", dir)
+		options := fmt.Sprintf("size=%d,mode=755", pv.Spec.Capacity.Storage().Value())
+		err = run(ctx, "mount", "-t", "tmpfs", "-o", options, "tmpfs", dir)
 	}
 	if err == nil && source != "" {
 		err = run(ctx, "cp", "-a", source+"/.", dir)

@@ -64,7 +64,8 @@ func choose(sets []inventory.Set, name, where string) (inventory.Set, error) {
 		return inventory.Set{}, fmt.Errorf("%s has no cache", sets[0])
 	case len(cached) > 1:
 		return inventory.Set{}, fmt.Errorf("%s %s and %s %s share that name: give a namespace, or set the annotation %s "+
-			"to a new value on one of them", cached[0].Kind, cached[0], cached[1].Kind, cached[1], v1alpha1.AnnotationCacheReset)
+			"to a new value on one of them",
+			cached[0].Kind, cached[0], cached[1].Kind, cached[1], v1alpha1.AnnotationCacheReset)
 	}
 	return cached[0], nil
 }

@@ -30,7 +30,8 @@ func printCaches(out io.Writer, sets []inventory.Set, allNamespaces bool, now ti
 		if d := s.Cache.LastDiscard; d != nil {
 			discard = fmt.Sprintf("%s, %s ago: %s", d.Reason, duration.HumanDuration(now.Sub(d.Time.Time)), d.Message)
 		}
-		rows = append(rows, []string{name, age, strconv.FormatInt(s.Cache.Hits, 10), strconv.FormatInt(s.Cache.Misses, 10), discard})
+		hits, misses := strconv.FormatInt(s.Cache.Hits, 10), strconv.FormatInt(s.Cache.Misses, 10)
+		rows = append(rows, []string{name, age, hits, misses, discard})
 	}
 	if len(rows) == 2 {
 		return nil

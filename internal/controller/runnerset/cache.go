@@ -112,7 +112,8 @@ func (r *reconciler) exposedCaches(_ context.Context, o client.Object) (requests
 		return nil
 	}
 	for _, s := range r.setsIn(o.GetNamespace()) {
-		if due := s.cache.Expose(); due {
+		due := s.cache.Expose()
+		if due {
 			requests = append(requests, reconcile.Request{NamespacedName: s.key})
 		}
 	}

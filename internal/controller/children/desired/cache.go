@@ -123,5 +123,6 @@ func (b builder) summariseCache(s *v1alpha1.RunnerSummary) {
 	if i >= 0 {
 		total.Add(*s.Resources[i].Amount)
 	}
-	s.Resources = append(s.Resources, v1alpha1.ResourceUse{Name: corev1.ResourceStorage, Amount: &total, Field: cachePath + ".size"})
+	use := v1alpha1.ResourceUse{Name: corev1.ResourceStorage, Amount: &total, Field: cachePath + ".size"}
+	s.Resources = append(s.Resources, use)
 }

@@ -31,8 +31,9 @@ func ReadClass(rc *v1alpha1.RunnerClass) (*Class, error) {
 	}
 	settings := podspec.Settings{Template: rc.Spec.Template, Mode: ptr.Deref(rc.Spec.ContainerMode, v1alpha1.ContainerMode{})}
 	security := podspec.Security{Required: rc.Spec.PodSecurity, Source: "spec.podSecurity"}
-	runner := podspec.Runner{Template: settings.Template, Mode: settings.Mode, Cache: cacheMounts(rc.Spec.Cache), Security: security}
-	rendered, err := runner.Render()
+	rendered, err := podspec.Runner{
+		Template: settings.Template, Mode: settings.Mode, Cache: cacheMounts(rc.Spec.Cache), Security: security,
+	}.Render()
 	if err == nil && settings.Mode.Type.UsesHooks() {
 		_, err = security.SecureJobPod(settings.Mode.JobPodTemplate)
 	}

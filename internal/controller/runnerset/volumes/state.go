@@ -40,7 +40,8 @@ func (s Settings) epoch() string {
 	if !s.enabled() {
 		return "off"
 	}
-	return names.Hash(append([]string{s.Reset, s.Spec.Size.String(), s.Spec.StorageClassName}, s.Spec.TrustedRepositories...)...)
+	parts := []string{s.Reset, s.Spec.Size.String(), s.Spec.StorageClassName}
+	return names.Hash(append(parts, s.Spec.TrustedRepositories...)...)
 }
 
 func (s Settings) maxWait() time.Duration {
@@ -151,8 +152,8 @@ func (s *state) seePod(pod *corev1.Pod, gone bool, now time.Time) {
 	r := s.runners[pod.Name]
 	run, _ := strconv.ParseInt(pod.Annotations[v1alpha1.AnnotationRunID], 10, 64) // Without it the run is unknown.
 	job := v1alpha1.JobEvent{
-		Runner: pod.Name, RunID: run,
-		Repository: pod.Annotations[v1alpha1.AnnotationRepository], WorkflowRef: pod.Annotations[v1alpha1.AnnotationWorkflowRef],
+		Runner: pod.Name, RunID: run, Repository: pod.Annotations[v1alpha1.AnnotationRepository],
+		WorkflowRef: pod.Annotations[v1alpha1.AnnotationWorkflowRef],
 	}
 	if r == nil {
 		// An earlier process has counted the job, if there is one.
