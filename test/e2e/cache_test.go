@@ -67,7 +67,7 @@ func (w *world) pushGoImages() {
 		"/bin/sh":         shell, "/bin/github-act-runner": []byte(w.read(w.tool("github-act-runner"))),
 	}
 	goRoot := strings.TrimSpace(w.sh("go env GOROOT"))
-	needed := regexp.MustCompile(`^(VERSION|go\.env|bin/go|pkg/include/.*|pkg/tool/.*/(asm|compile|link)|src/.*)$`)
+	needed := regexp.MustCompile(`^(VERSION|bin/go|pkg/include/.*|pkg/tool/.*/(asm|compile|link)|src/.*)$`)
 	unneeded := regexp.MustCompile(`^src/cmd/|/testdata/|_test\.go$`)
 	w.must(fs.WalkDir(os.DirFS(goRoot), ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || !needed.MatchString(path) || unneeded.MatchString(path) {
@@ -136,7 +136,8 @@ func (w *world) waitStatus(pattern string) {
 }
 
 func (w *world) useSeeds() {
-	w.runCached(pullRequest, `ls "$RUNNER_TOOL_CACHE/node/22.0.0" "$ACTIONS_RUNNER_ACTION_ARCHIVE_CACHE/actions_checkout"`,
+	// Only GitHub's runner is known to follow the class's two variables.
+	w.runCached(pullRequest, `ls /opt/hostedtoolcache/node/22.0.0 /opt/action-archives/actions_checkout`,
 		"x64.complete", "abc.tar.gz")
 	w.waitSpare(v1alpha1.CacheSourceEmpty)
 }
