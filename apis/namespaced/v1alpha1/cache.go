@@ -177,7 +177,7 @@ const (
 	CachePublished = "generation"
 )
 
-// AnnotationCacheReset, on a ScaleSet, claim or composite, empties its cache whenever its value changes.
+// AnnotationCacheReset empties the cache of a ScaleSet, claim or composite whenever its value changes.
 const AnnotationCacheReset = KeyPrefix + "cache-reset"
 
 // AnnotationCacheSource is on each runner's pod in a set with a cache. It names the generation that the pod's volume
