@@ -122,8 +122,8 @@ func conditionProblems(status xpv2.ConditionedStatus) []Problem {
 	// A true Ready has a reason too while jobs wait.
 	out := []Problem{problemOf(status.GetCondition(xpv2.TypeReady))}
 	for _, c := range status.Conditions {
-		// Synced repeats the summary under a reason that says nothing.
-		failed := c.Status == corev1.ConditionFalse && c.Type != xpv2.TypeSynced
+		// Synced repeats the summary under a reason that says nothing. A cache stops no job, and its faults are warnings.
+		failed := c.Status == corev1.ConditionFalse && c.Type != xpv2.TypeSynced && c.Type != v1alpha1.TypeCacheReady
 		if c.Type == v1alpha1.TypeRunnerVersionExpiring {
 			failed = isTrue(c)
 		}

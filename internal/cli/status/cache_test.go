@@ -30,3 +30,11 @@ linux   5h    7      1        JobFailed, 12m ago: it failed
 		}
 	}
 }
+
+func TestACacheIsNoProblemOfItsSet(t *testing.T) {
+	set := cluster(t, `conditions: [{type: Ready, status: "True", reason: Available},
+	  {type: CacheReady, status: "False", reason: CredentialsRejected}]`).Sets()[0]
+	if !set.Ready || len(set.Problems) > 0 {
+		t.Errorf("got %+v", set)
+	}
+}
