@@ -17,6 +17,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/test/githubsim"
+	"github.com/provider-gha/provider-gha/test/harness"
 	"github.com/provider-gha/provider-gha/test/storage"
 )
 
@@ -63,7 +64,18 @@ func (w *world) watchGenerations() *sync.Map {
 	return published
 }
 
-// checkGenerations requires that some volumes were published, and each after a trusted job that succeeded.
+// warmUp waits for a first generation. That proves the watch, and lets the disturbances meet clones.
+func (w *world) warmUp() {
+	w.t.Helper()
+	site := w.cached.site
+	id := site.RunJobs(1, w.cached.name)[0]
+	site.Eventually("a first generation", func(context.Context) error {
+		_, published := w.published.Load(site.GitHub.Job(id).RunnerName)
+		return harness.Equal(true, published)
+	})
+}
+
+// checkGenerations requires that each volume that was published is that of a trusted job that succeeded.
 func (w *world) checkGenerations() {
 	w.t.Helper()
 	jobs, n := w.cached.site.GitHub.Jobs(), 0
@@ -79,9 +91,6 @@ func (w *world) checkGenerations() {
 		if !trusted || j.State != githubsim.JobFinished {
 			w.t.Errorf("the volume of this job was published: %+v", j)
 		}
-	}
-	if n == 0 {
-		w.t.Error("no volume was ever published")
 	}
 	w.t.Logf("%d volumes were published", n)
 }

@@ -130,6 +130,7 @@ func newWorld(t *testing.T, seed uint64, limit int) *world {
 		s.site.WaitReady(s.object())
 	}
 	w.proveSearches()
+	w.warmUp()
 	w.inBackground(w.watchCaps)
 	return w
 }
