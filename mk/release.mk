@@ -20,7 +20,7 @@ release: require-tag ## Build and sign a release, and push its packages (VERSION
 release-files: export SYFT_CHECK_FOR_APP_UPDATE := false
 release-files:
 	@rm -rf $(RELEASE_FILES) && mkdir -p $(RELEASE_FILES)
-	cp $(PACKAGES)/install.yaml $(PACKAGES)/application.yaml cluster/kubernetes-mode.yaml cluster/tenants.yaml $(RELEASE_FILES)
+	cp $(PACKAGES)/install.yaml $(PACKAGES)/application.yaml cluster/cache.yaml cluster/kubernetes-mode.yaml cluster/tenants.yaml $(RELEASE_FILES)
 	@set -e; for package in $(foreach arch,$(ARCHES),provider-gha-$(arch) function-gha-$(arch)); do \
 		echo "Writing $(RELEASE_FILES)/$$package.spdx.json"; \
 		"$$(tools/get syft)" scan --quiet docker-archive:$(PACKAGES)/$$package.xpkg \

@@ -19,6 +19,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/cli/doctor"
 	migrate "github.com/provider-gha/provider-gha/internal/cli/migrate/command"
 	"github.com/provider-gha/provider-gha/internal/cli/output"
+	"github.com/provider-gha/provider-gha/internal/cli/resetcache"
 	"github.com/provider-gha/provider-gha/internal/cli/status"
 	"github.com/provider-gha/provider-gha/internal/cli/why"
 	"github.com/provider-gha/provider-gha/internal/version"
@@ -81,6 +82,6 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), migrate.New())
+	root.AddCommand(status.Command(), why.Command(), doctor.Command(), check.Command(), resetcache.Command(), migrate.New())
 	return root
 }

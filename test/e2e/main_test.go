@@ -57,6 +57,8 @@ type site struct {
 	private bool
 	// released says that the old version is the last release. Otherwise both versions are the working tree.
 	released bool
+	// volumes says that the cluster binds claims to volumes.
+	volumes bool
 	// evicts says that the kubelet evicts a pod whose volume outgrows its limit.
 	evicts bool
 }

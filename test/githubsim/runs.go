@@ -31,8 +31,12 @@ func (r *run) ended() bool {
 // joinRun adds a job to the latest attempt of its run.
 func (s *Server) joinRun(j *job) {
 	key := runKey{fold(j.Repository), j.RunID}
-	r := cmp.Or(s.runs[key], &run{attempts: make([][]*job, 1)})
-	s.runs[key] = r
+	r := s.runs[key]
+	if r == nil {
+		r = &run{attempts: make([][]*job, 1)}
+		s.runs[key] = r
+		s.moveRef(j)
+	}
 	r.attempts[len(r.attempts)-1] = append(r.current(), j)
 	j.Attempt = len(r.attempts)
 }
@@ -61,16 +65,18 @@ func (j *job) conclusion() string {
 }
 
 type restRun struct {
-	ID             int64          `json:"id"`
-	Attempt        int            `json:"run_attempt"`
-	Status         string         `json:"status"`
-	Conclusion     *string        `json:"conclusion"`
-	Event          string         `json:"event"`
-	WorkflowID     uint32         `json:"workflow_id"`
-	HeadBranch     string         `json:"head_branch"`
-	Path           string         `json:"path"`
-	Repository     restRepository `json:"repository"`
-	HeadRepository restRepository `json:"head_repository"`
+	ID             int64             `json:"id"`
+	Attempt        int               `json:"run_attempt"`
+	Status         string            `json:"status"`
+	Conclusion     *string           `json:"conclusion"`
+	Event          string            `json:"event"`
+	WorkflowID     uint32            `json:"workflow_id"`
+	HeadBranch     string            `json:"head_branch"`
+	Path           string            `json:"path"`
+	Repository     restRepository    `json:"repository"`
+	HeadRepository restRepository    `json:"head_repository"`
+	HeadSHA        string            `json:"head_sha"`
+	Actor          map[string]string `json:"actor"`
 }
 
 type restRepository struct {
@@ -83,12 +89,20 @@ func RepositoryID(name string) int64 { return int64(crc32.ChecksumIEEE([]byte(fo
 
 func (r *run) rest() restRun {
 	first := r.attempts[0][0]
-	file, ref, _ := strings.Cut(first.Workflow, "@")
+	file, _, _ := strings.Cut(first.Workflow, "@")
 	repository := restRepository{ID: RepositoryID(first.Repository), Private: !first.Public}
 	out := restRun{
 		ID: first.RunID, Attempt: len(r.attempts), Status: "in_progress", Event: first.Event,
-		WorkflowID: crc32.ChecksumIEEE([]byte(file)), HeadBranch: strings.TrimPrefix(ref, "refs/heads/"),
-		Path: strings.TrimPrefix(file, first.Repository+"/"), Repository: repository, HeadRepository: repository,
+		WorkflowID: crc32.ChecksumIEEE([]byte(file)), Path: strings.TrimPrefix(file, first.Repository+"/"),
+		// A tag is shown as if it were a branch.
+		HeadBranch: strings.TrimPrefix(strings.TrimPrefix(first.Ref, "refs/heads/"), "refs/tags/"), HeadSHA: first.commit(),
+		Repository: repository, HeadRepository: repository, Actor: map[string]string{"type": "User"},
+	}
+	if first.Fork {
+		out.HeadRepository.ID = RepositoryID("fork of " + first.Repository)
+	}
+	if first.ByBot {
+		out.Actor["type"] = "Bot"
 	}
 	if !r.ended() {
 		return out
@@ -115,13 +129,14 @@ func completed(conclusion string, at time.Time) outcome {
 
 type restJob struct {
 	outcome
-	ID      int64     `json:"id"`
-	RunID   int64     `json:"run_id"`
-	Attempt int       `json:"run_attempt"`
-	Name    string    `json:"name"`
-	Labels  []string  `json:"labels"`
-	Runner  *string   `json:"runner_name"`
-	Steps   []outcome `json:"steps"`
+	ID        int64     `json:"id"`
+	RunID     int64     `json:"run_id"`
+	Attempt   int       `json:"run_attempt"`
+	Name      string    `json:"name"`
+	Labels    []string  `json:"labels"`
+	Runner    *string   `json:"runner_name"`
+	StartedAt time.Time `json:"started_at"`
+	Steps     []outcome `json:"steps"`
 }
 
 // rest shows a job with one step, which never ends if its runner was killed.
@@ -129,6 +144,7 @@ func (j *job) rest(attempt int) restJob {
 	out := restJob{
 		outcome: outcome{Status: "queued"}, ID: int64(j.ID)*restIDsPerJob + int64(attempt),
 		RunID: j.RunID, Attempt: attempt, Name: j.Name, Labels: j.Labels, Steps: []outcome{},
+		StartedAt: cmp.Or(j.StartedAt, j.QueuedAt).UTC().Truncate(time.Second),
 	}
 	if j.RunnerName != "" {
 		out.Status, out.Runner, out.Steps = "in_progress", new(j.RunnerName), []outcome{{Status: "in_progress"}}

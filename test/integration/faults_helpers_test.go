@@ -205,11 +205,6 @@ func (h faultTest) setCredential(data map[string][]byte) {
 	h.Update(secret, func() { secret.Data = data })
 }
 
-func (h faultTest) setImage(s *v1alpha1.ScaleSet, image string) {
-	h.t.Helper()
-	h.Update(s, func() { s.Spec.ForProvider.Template = templateWithImage(image) })
-}
-
 func templateWithImage(image string) *runtime.RawExtension {
 	return rawJSON(fmt.Sprintf(`{"spec":{"containers":[{"name":"runner","image":%q}]}}`, image))
 }

@@ -40,7 +40,8 @@ func TestFailedRunnersHoldNoSlot(t *testing.T) {
 	h.waitRunnerSet(s, "this pod's failure", func(status v1alpha1.RunnerSetStatus) error {
 		return harness.Equal(pod.Name, ptr.Deref(status.LastFailure, v1alpha1.RunnerFailure{}).Runner)
 	})
-	h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "Evicted")
+	// The kubelet tells of an eviction only after the container's end.
+	h.waitLastFailure(s, v1alpha1.ReasonRunnerFailed, "code 137")
 	h.Must(h.Has(t.Context(), h.runnerSet(s), harness.True(xpv2.TypeReady)))
 	h.end(s)
 }

@@ -62,10 +62,11 @@ func TestOwnServiceAccount(t *testing.T) {
 	earlier := h.asRunner(h.busyPod(job))
 
 	h.rewrite(s, `{`+mode+`, template: {spec: {serviceAccountName: mine}}, resourceMeta: {runnerServiceAccount: {labels: {a: b}}}}`)
-	h.WaitFor(s, harness.False(xpv2.TypeReady, v1alpha1.ReasonPodRefused).Saying(`serviceaccount "mine" not found`))
+	h.waitRefused(s, v1alpha1.ReasonRolloutFailed, `serviceaccount "mine" not found`)
 	mine := &corev1.ServiceAccount{ObjectMeta: h.named("mine")}
 	h.Create(mine)
 	version := mine.ResourceVersion
+	h.WaitFor(s, harness.True(xpv2.TypeSynced))
 	pod := h.busyPod(h.HoldJobs(1, "linux")[0])
 	h.Must(harness.Equal("mine", pod.Spec.ServiceAccountName))
 	h.waitRights(h.asRunner(pod), h.Namespace, "")

@@ -82,12 +82,13 @@ func TestAnEditOfAScaleSetThatDoesNotWorkIsNeverCurrent(t *testing.T) {
 	w.edit(func() { p.Template = rawJSON(`{"spec": {"nodeSelectr": {"a": "b"}}}`) },
 		kstatus.FailedStatus, v1alpha1.ReasonInvalidTemplate)
 	w.edit(func() { p.Template = rawJSON(`{"spec": {"hostname": "Not A Name"}}`) },
-		kstatus.InProgressStatus, v1alpha1.ReasonPodRefused)
+		kstatus.FailedStatus, v1alpha1.ReasonRolloutFailed)
 	w.edit(func() { p.Template, p.Listener.Mode = nil, v1alpha1.ListenerDedicated },
 		kstatus.CurrentStatus, xpv2.ReasonAvailable)
 	w.edit(func() { p.Listener.Template = rawJSON(`{"spec": {"hostname": "Not A Name"}}`) },
 		kstatus.InProgressStatus, xpv2.ReasonReconcileError)
-	w.edit(func() { p.Listener, p.MinRunners = v1alpha1.ListenerSettings{}, new(int32(1)) },
+	immediate := &v1alpha1.Rollout{Strategy: v1alpha1.RolloutImmediate}
+	w.edit(func() { p.Listener, p.MinRunners, p.Rollout = v1alpha1.ListenerSettings{}, new(int32(1)), immediate },
 		kstatus.CurrentStatus, xpv2.ReasonAvailable)
 	w.edit(func() { p.Template = rawJSON(`{"spec": {"hostname": "Not A Name"}}`) },
 		kstatus.InProgressStatus, v1alpha1.ReasonPodRefused)

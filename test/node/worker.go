@@ -133,6 +133,10 @@ func (w *worker) schedule() bool {
 		}
 	}
 	if !w.bound {
+		claimsBound := w.bindClaims()
+		if !claimsBound {
+			return false
+		}
 		w.call(func(ctx context.Context) error {
 			return w.api.Pods(w.pod.Namespace).Bind(ctx, &corev1.Binding{
 				ObjectMeta: metav1.ObjectMeta{Name: w.pod.Name, UID: w.pod.UID},

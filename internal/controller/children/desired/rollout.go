@@ -37,19 +37,25 @@ func (c *Children) KeepLastGood(existing *v1alpha1.RunnerSet) {
 		return
 	}
 
-	p := &c.Profile
+	c.Profile.rollout = c.describeTrial(good, outcome.State)
+	held := c.Profile.rollout.State == v1alpha1.RolloutHeld
+	c.RunnerSet.Spec.Rollout = &v1alpha1.RunnerSetRollout{LastGoodTemplate: template, Held: held}
+}
+
+// describeTrial returns the ScaleSet's record of a trial, given what the RunnerSet last reported.
+func (c *Children) describeTrial(good *v1alpha1.LastGood, reported v1alpha1.RolloutState) *v1alpha1.ScaleSetRollout {
+	s, p := c.in.Set, c.Profile
 	ofClass := p.class != "" && p.class == good.RunnerClassName && p.classRevision != good.RunnerClassRevision &&
 		p.template.Settings == good.Template.Settings
-	held := ofClass && !isTurnOf(s, c.in.Class.Status, p.classRevision)
-	c.RunnerSet.Spec.Rollout = &v1alpha1.RunnerSetRollout{LastGoodTemplate: template, Held: held}
-	p.rollout = &v1alpha1.ScaleSetRollout{State: v1alpha1.RolloutVerifying, OfClass: ofClass, LastGood: *good}
+	trial := &v1alpha1.ScaleSetRollout{State: v1alpha1.RolloutVerifying, OfClass: ofClass, LastGood: *good}
 	sameTrial := s.Observed.Template.Hash == p.template.Hash
 	switch {
-	case held:
-		p.rollout.State = v1alpha1.RolloutHeld
-	case sameTrial && (outcome.State == v1alpha1.RolloutFailed || outcome.State == v1alpha1.RolloutWaiting):
-		p.rollout.State = outcome.State
+	case ofClass && !isTurnOf(s, c.in.Class.Status, p.classRevision):
+		trial.State = v1alpha1.RolloutHeld
+	case sameTrial && (reported == v1alpha1.RolloutFailed || reported == v1alpha1.RolloutWaiting):
+		trial.State = reported
 	}
+	return trial
 }
 
 // Trial returns what a RunnerSet says of the template that s last gave it. It is the zero value if there is no word.

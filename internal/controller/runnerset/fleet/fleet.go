@@ -15,6 +15,7 @@
 //	rollout.go     it is started to try a new template
 //	canary.go      it shows whether that template works
 //	outdated.go    it must go because there is a new template
+//	cache.go       it must go because the cache has a new generation
 //	balance.go     it must go because the set has too many
 //	audit.go       it must go because GitHub has forgotten it
 //	retire.go      it leaves service, for one [v1alpha1.RetireReason]

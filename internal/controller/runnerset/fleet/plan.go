@@ -42,6 +42,7 @@ type Input struct {
 	Uncounted []int64
 	// Replacements is how many registrations are booked, for a canary and for the successors of outdated runners.
 	Replacements int
+	Caches       Caches
 
 	// Hold forbids new runners. Drain also removes those that have no job.
 	Hold, Drain bool

@@ -78,6 +78,8 @@ type Task struct {
 
 	// TemplateHash identifies a new pod's template, and Identity is what the pod records of its service account.
 	TemplateHash, Identity string
+	// Canary is true if the runner tries a new template.
+	Canary bool
 	// Hooked is true if the container hooks may have made objects for the runner.
 	Hooked bool
 }
@@ -187,6 +189,7 @@ func (f *Fleet) task(action Action, r *runner, now time.Time) Task {
 		Job:          r.job.event,
 		Labelled:     r.status.labelled,
 		Identity:     r.identity,
+		Canary:       f.isCanary(r),
 		Hooked:       f.usedHooks && (r.pod.uid != "" || r.secret.uid != ""),
 		TemplateHash: r.templateHash,
 	}

@@ -22,6 +22,10 @@ func (p *planner) unproven(paced bool) error {
 	if trial := p.trialStatus(); trial != nil {
 		return unprovenCandidate(trial.State)
 	}
+	return p.unprovenTemplate(paced)
+}
+
+func (p *planner) unprovenTemplate(paced bool) error {
 	expected := p.allowance.runners > 0 || p.booting.failures > 0
 	delayed := paced || p.waiting() != nil
 	for _, r := range p.runners {
