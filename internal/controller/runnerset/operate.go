@@ -45,9 +45,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if err != nil {
 		return err
 	}
-	if c.set.spec != nil {
-		c.rollout = chooseTemplates(c.set.spec, c.set.status.stored(c.rs), access.lastGoodForbidden)
-	}
+	c.rollout = chooseTemplates(c.set.spec, c.set.status.stored(c.rs), access.lastGoodForbidden)
 	in, halt := c.fleetInput(access, listener)
 	if !in.Hold && m == serveJobs {
 		c.refreshIdentity(ctx)
@@ -76,14 +74,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if c.handingOver && !plan.Unanchored {
 		return c.removeFinalizer(ctx)
 	}
-	if access.github != nil {
-		id := metrics.Identity{
-			Name: c.rs.Name, Namespace: c.rs.Namespace, ScaleSet: c.rs.Spec.ScaleSetName, Scope: access.scope,
-		}
-		c.set.metrics.SetRunners(id, plan.Counts, plan.Failures)
-		c.set.jobs.slot.PublishRecords(id, &c.set.jobs.counters)
-		c.publishCacheMetrics(id)
-	}
+	c.publishMetrics(access, plan)
 	c.watchVersion(access)
 	if halt == nil {
 		c.logPanic(c.set, c.startRerun(access))
@@ -92,6 +83,19 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 		c.wakeAt(c.now.Add(backoff.Jitter(c.Timing.Resync / 2))) // Nothing announces a new credential.
 	}
 	return c.reportPlan(ctx, in, plan, halt)
+}
+
+// publishMetrics needs a way to GitHub, whose scope is among the labels.
+func (c *reconcileState) publishMetrics(access access, plan fleet.Plan) {
+	if access.github == nil {
+		return
+	}
+	id := metrics.Identity{
+		Name: c.rs.Name, Namespace: c.rs.Namespace, ScaleSet: c.rs.Spec.ScaleSetName, Scope: access.scope,
+	}
+	c.set.metrics.SetRunners(id, plan.Counts, plan.Failures)
+	c.set.jobs.slot.PublishRecords(id, &c.set.jobs.counters)
+	c.publishCacheMetrics(id)
 }
 
 // fleetInput works out what the fleet should do, and why it must start no runners, if so. The Listener may be nil.

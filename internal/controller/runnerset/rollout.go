@@ -21,8 +21,12 @@ type rollout struct {
 	ended *v1alpha1.RunnerSetRolloutStatus
 }
 
-// chooseTemplates takes the stored status, and whether the config's limits forbid the last good template.
+// chooseTemplates takes the spec, which may be nil during a drain, the stored status, and whether the config's
+// limits forbid the last good template.
 func chooseTemplates(spec *Spec, stored *v1alpha1.RunnerSetStatus, lastGoodForbidden bool) rollout {
+	if spec == nil {
+		return rollout{}
+	}
 	if spec.LastGood == nil || spec.LastGood.Hash == spec.Pods.Hash {
 		return rollout{serving: spec.Pods}
 	}
