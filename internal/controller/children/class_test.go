@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
@@ -44,7 +44,7 @@ func TestRunnersFollowTheirClassAndOutliveItsFaults(t *testing.T) {
 	f.patch(small, `spec: {`+withImage("two")+`}`)
 	kubetest.Equal(t, 1, len(f.sync()))
 	f.expectInTemplate(`"image":"two"`)
-	kubetest.Equal(t, desired.ClassRevision(small), f.set().Observed.RunnerClassRevision)
+	kubetest.Equal(t, class.Revision(small), f.set().Observed.RunnerClassRevision)
 
 	expectOldRunners := func(reason xpv2.ConditionReason, saying string) {
 		t.Helper()

@@ -35,6 +35,9 @@ func (r *reconciler) revokeRules(ctx context.Context, s *view.ScaleSet) error {
 		return nil
 	}
 	allowed := desired.AllowedRules(role.Rules, cfg)
+	if !desired.AllowsHooks(cfg) && r.hasLeftHooks(ctx, s) {
+		allowed = nil
+	}
 	if len(allowed) == len(role.Rules) {
 		return nil
 	}
@@ -44,4 +47,14 @@ func (r *reconciler) revokeRules(ctx context.Context, s *view.ScaleSet) error {
 		return fmt.Errorf("cannot take rules that are no longer allowed from %s: %w", object.Describe(role), err)
 	}
 	return nil
+}
+
+// hasLeftHooks reports whether s has left the Kubernetes modes, and no runner of such a mode is left or can start.
+func (r *reconciler) hasLeftHooks(ctx context.Context, s *view.ScaleSet) bool {
+	rs, _ := RunnerSet(ctx, r.kube, s) // The sync reports one that cannot be read.
+	if rs == nil || s.Observed.ContainerMode.UsesHooks() {
+		return false
+	}
+	onTrial := rs.Spec.Rollout != nil && !desired.Trial(s, rs).State.Ended()
+	return !onTrial && rs.Status.ObservedGeneration == rs.Generation && rs.Status.Outdated == 0
 }

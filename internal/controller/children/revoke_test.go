@@ -7,6 +7,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
 )
 
@@ -39,6 +40,26 @@ func TestATenantCannotKeepARuleThatTheConfigNoLongerAllows(t *testing.T) {
 			kubetest.Equal(t, rules[:len(rules)-1], f.role().Rules)
 		})
 	}
+}
+
+func TestATenantCannotKeepTheRightsOfAModeThatItHasLeft(t *testing.T) {
+	f := newReadyFixture(t, kubernetesMode)
+	f.editParameters(`containerMode: {type: None}`)
+	f.sync()
+	f.reportTrial(v1alpha1.RolloutFailed)
+	f.pause()
+	f.editConfig(`limits: {containerModes: [None]}`)
+	f.reconcile()
+	kubetest.Equal(t, true, grants(f.role(), "pods"))
+
+	f.reportTrial(v1alpha1.RolloutForced)
+	f.reportOutdatedRunner()
+	f.reconcile()
+	kubetest.Equal(t, true, grants(f.role(), "pods"))
+
+	f.reportReady()
+	f.reconcile()
+	kubetest.Equal(t, 0, len(f.role().Rules))
 }
 
 func TestNoRuleIsRevokedBecauseTheConfigCannotBeRead(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
 	"github.com/provider-gha/provider-gha/internal/podspec"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
@@ -110,6 +110,16 @@ func TestWhenAnEditHasNothingToFallBackTo(t *testing.T) {
 	}
 }
 
+func TestOneStuckPodDoesNotCostATemplateItsPlaceAsTheLastGoodOne(t *testing.T) {
+	f := newReadyFixture(t, withImage("old"))
+	f.reportRunners(func(rs *v1alpha1.RunnerSet) {
+		rs.Status.Busy = 1
+		rs.Status.SetConditions(fault.Condition(xpv2.TypeReady, fault.New(v1alpha1.ReasonImagePullFailed, "on one node")))
+	})
+	f.editParameters(withImage("new"))
+	f.expectImages("new", "old")
+}
+
 func TestTheLastGoodTemplateIsFoundWithoutTheLatestRecord(t *testing.T) {
 	t.Run("CrashBetweenTheWrites", func(t *testing.T) {
 		f := newReadyFixture(t, withImage("good"))
@@ -162,9 +172,9 @@ func TestASetWaitsForItsTurnAtAClassesEdit(t *testing.T) {
 	})
 	for name, release := range map[string]func(*fixture, *v1alpha1.RunnerClass){
 		"Chosen": func(f *fixture, rc *v1alpha1.RunnerClass) {
-			rc.Status.Rollout = &v1alpha1.ClassRollout{Revision: desired.ClassRevision(rc), Sets: []v1alpha1.ScaleSetRef{f.set().Ref()}}
+			rc.Status.Rollout = &v1alpha1.ClassRollout{Revision: class.Revision(rc), Sets: []v1alpha1.ScaleSetRef{f.set().Ref()}}
 		},
-		"AnotherSucceeded": func(_ *fixture, rc *v1alpha1.RunnerClass) { rc.Status.VerifiedRevision = desired.ClassRevision(rc) },
+		"AnotherSucceeded": func(_ *fixture, rc *v1alpha1.RunnerClass) { rc.Status.VerifiedRevision = class.Revision(rc) },
 		"OwnEdit": func(f *fixture, _ *v1alpha1.RunnerClass) {
 			f.editParameters(`template: {spec: {nodeSelector: {pool: ci}}}`)
 		},
@@ -176,7 +186,7 @@ func TestASetWaitsForItsTurnAtAClassesEdit(t *testing.T) {
 			kubetest.Equal(t, false, f.runnerSet().Spec.Rollout.Held)
 			f.reportTrial(v1alpha1.RolloutSucceeded)
 			f.expectImages("two", "")
-			kubetest.Equal(t, desired.ClassRevision(large), f.set().Observed.VerifiedClassRevision)
+			kubetest.Equal(t, class.Revision(large), f.set().Observed.VerifiedClassRevision)
 		})
 	}
 }

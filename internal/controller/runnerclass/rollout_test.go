@@ -9,9 +9,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
-	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
 	"github.com/provider-gha/provider-gha/internal/kube/progress"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
@@ -33,7 +33,7 @@ func newEdit(t *testing.T, sets string) *edit {
 		s := &v1alpha1.ScaleSet{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 		s.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 		s.Status.AtProvider = v1alpha1.ScaleSetObservation{
-			Ownership: v1alpha1.OwnershipCreated, RunnerClassName: "large", RunnerClassRevision: desired.ClassRevision(e.class),
+			Ownership: v1alpha1.OwnershipCreated, RunnerClassName: "large", RunnerClassRevision: class.Revision(e.class),
 			Rollout: &v1alpha1.ScaleSetRollout{State: v1alpha1.RolloutHeld, OfClass: true},
 		}
 		e.sets[key] = view.Of(s)
@@ -96,7 +96,7 @@ func TestAnEditGoesOnWhenOneSetSucceeds(t *testing.T) {
 	kubetest.Equal(t, 1, e.class.Status.UpdatedSets)
 	delete(e.sets, "c/1")
 	e.expect("", "")
-	kubetest.Equal(t, desired.ClassRevision(e.class), e.class.Status.VerifiedRevision)
+	kubetest.Equal(t, class.Revision(e.class), e.class.Status.VerifiedRevision)
 }
 
 func TestASetThatCannotTryLosesItsTurn(t *testing.T) {

@@ -111,7 +111,7 @@ func (r *reconciler) Reconcile(ctx context.Context, rc *v1alpha1.RunnerClass) (r
 
 // statusOf returns the status of a class, given the sets that name or use it and why it is invalid, if so.
 func statusOf(rc *v1alpha1.RunnerClass, sets []*view.ScaleSet, invalid error, now time.Time) *v1alpha1.RunnerClassStatus {
-	r := rollout{revision: desired.ClassRevision(rc), now: now}
+	r := rollout{revision: class.Revision(rc), now: now}
 	r.users = slices.DeleteFunc(sets, func(s *view.ScaleSet) bool { return s.Observed.RunnerClassName != rc.Name })
 	status := rc.Status.DeepCopy()
 	status.ObservedGeneration, status.Sets, status.UpdatedSets = rc.Generation, int32(len(r.users)), 0

@@ -63,7 +63,7 @@ func TestAClassCountsItsSetsAndOutlastsThem(t *testing.T) {
 	// A set that only names the class is no user, or a tenant who is refused it could keep it from being deleted.
 	set("refused", use{})
 	expect(xpv2.ReasonAvailable, 0, 0, 0)
-	user := set("user", use{class: rc.Name, revision: desired.ClassRevision(rc)})
+	user := set("user", use{class: rc.Name, revision: class.Revision(rc)})
 	expect(xpv2.ReasonAvailable, 1, 1, 1)
 	kubetest.Edit(t, kube, rc, func(rc *v1alpha1.RunnerClass) { rc.Spec.Description = "eight cores" })
 	expect(xpv2.ReasonAvailable, 1, 1, 1)

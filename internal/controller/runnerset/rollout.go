@@ -21,13 +21,13 @@ type rollout struct {
 	ended *v1alpha1.RunnerSetRolloutStatus
 }
 
-// chooseTemplates takes the spec, which may be nil during a drain, the stored status, and whether the config's
-// limits forbid the last good template.
+// chooseTemplates takes the spec, which may be nil during a drain, the stored status, and whether the last good
+// template is forbidden.
 func chooseTemplates(spec *Spec, stored *v1alpha1.RunnerSetStatus, lastGoodForbidden bool) rollout {
 	if spec == nil {
 		return rollout{}
 	}
-	if spec.LastGood == nil || spec.LastGood.Hash == spec.Pods.Hash {
+	if spec.LastGood == nil {
 		return rollout{serving: spec.Pods}
 	}
 	forced := func(why string) rollout {
@@ -38,8 +38,10 @@ func chooseTemplates(spec *Spec, stored *v1alpha1.RunnerSetStatus, lastGoodForbi
 	switch before := stored.Rollout; {
 	case before != nil && before.TemplateHash == spec.Pods.Hash && before.State.Ended():
 		return rollout{serving: spec.Pods, ended: before}
+	case spec.LastGood.Hash == spec.Pods.Hash:
+		return forced("a webhook makes the new template the same as the last good one, so there is nothing to try")
 	case lastGoodForbidden:
-		return forced("the provider config's limits forbid the last good template, so the new one is used untried")
+		return forced("the config's limits or the class forbid the last good template, so the new one is used untried")
 	case gitHubRefuses(spec.LastGood, stored):
 		return forced("GitHub refuses the runner version of the last good template, so the new one is used untried")
 	}

@@ -66,6 +66,15 @@ func TestWhichTemplateJobsStartOn(t *testing.T) {
 	}
 }
 
+func TestATrialOfTheSameTemplateEndsAtOnce(t *testing.T) {
+	t.Parallel()
+	same := templateWithImage(t, "same")
+	got := chooseTemplates(&Spec{Pods: same, LastGood: same}, &v1alpha1.RunnerSetStatus{}, false)
+	if status := got.status(nil, nil); got.candidate != nil || status == nil || !status.State.Ended() {
+		t.Fatalf("want a trial that has ended, got %+v", got)
+	}
+}
+
 func TestAFailedTrialStaysSoAcrossARestart(t *testing.T) {
 	t.Parallel()
 	stored := &v1alpha1.RunnerSetRolloutStatus{TemplateHash: "a", State: v1alpha1.RolloutFailed}

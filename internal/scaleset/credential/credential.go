@@ -19,7 +19,7 @@ type Access struct {
 	Config   *config.Config
 	Settings github.Settings
 	Client   *github.Client
-	// LastGoodForbidden is true if the ScaleSet has a last good template that the limits no longer allow.
+	// LastGoodForbidden is true if the ScaleSet has a last good template that the limits or its class no longer allow.
 	LastGoodForbidden bool
 }
 
@@ -43,10 +43,17 @@ func (c Connector) Connect(ctx context.Context, s *view.ScaleSet) (*Access, erro
 		return a, err
 	}
 	if r := s.Observed.Rollout; r != nil {
-		a.LastGoodForbidden = a.Config.CheckContainerMode(r.LastGood.ContainerMode) != nil ||
-			c.checkRunners(ctx, a.Config, s, r.LastGood.RunnerClassName, r.LastGood.Runner) != nil
+		a.LastGoodForbidden = c.forbids(ctx, a.Config, s, r.LastGood)
 	}
 	return a, c.checkRunners(ctx, a.Config, s, s.Observed.RunnerClassName, s.Observed.Runner)
+}
+
+// forbids reports whether jobs may no longer start on a last good template. Its class is asked too, since a set that
+// moves to another class would otherwise escape a security fix by making that move fail.
+func (c Connector) forbids(ctx context.Context, cfg *config.Config, s *view.ScaleSet, good v1alpha1.LastGood) bool {
+	return cfg.CheckContainerMode(good.ContainerMode) != nil ||
+		c.checkRunners(ctx, cfg, s, good.RunnerClassName, good.Runner) != nil ||
+		class.Withdrawn(ctx, c.Classes, good.RunnerClassName, good.RunnerClassRevision)
 }
 
 // checkLimits holds what s has in force, which may differ from its spec, to the config's limits.

@@ -15,6 +15,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
@@ -159,6 +160,34 @@ func TestALimitCanForbidTheLastGoodTemplateAlone(t *testing.T) {
 		access, err := newFixture(t, tc.limits).Connect(t.Context(), s)
 		kubetest.Must(t, err)
 		kubetest.Equal(t, tc.forbidden, access.LastGoodForbidden)
+	}
+}
+
+func TestASecurityFixOfAClassReachesASetThatIsLeavingIt(t *testing.T) {
+	for name, tc := range map[string]struct {
+		strategy          v1alpha1.RolloutStrategy
+		edited, forbidden bool
+	}{
+		"ImmediateEdit": {v1alpha1.RolloutImmediate, true, true},
+		"VerifiedEdit":  {v1alpha1.RolloutVerified, true, false},
+		"NoEdit":        {v1alpha1.RolloutImmediate, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, s := newFixture(t, v1alpha1.Limits{}), registered(org)
+			old := &v1alpha1.RunnerClass{ObjectMeta: metav1.ObjectMeta{Name: "old"}}
+			s.Observed.RunnerClassName = "new"
+			s.Observed.Rollout = &v1alpha1.ScaleSetRollout{
+				LastGood: v1alpha1.LastGood{RunnerClassName: old.Name, RunnerClassRevision: class.Revision(old)},
+			}
+			old.Spec.Rollout = &v1alpha1.Rollout{Strategy: tc.strategy}
+			if tc.edited {
+				old.Spec.PodSecurity = v1alpha1.PodSecurityRestricted
+			}
+			kubetest.Must(t, f.kube.Create(t.Context(), old))
+			access, err := f.Connect(t.Context(), s)
+			kubetest.Must(t, err)
+			kubetest.Equal(t, tc.forbidden, access.LastGoodForbidden)
+		})
 	}
 }
 

@@ -1,18 +1,15 @@
 package desired
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/podspec"
-	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
 // A Class is a RunnerClass that makes a valid runner by itself.
@@ -45,23 +42,6 @@ func ReadClass(rc *v1alpha1.RunnerClass) (*Class, error) {
 	}
 	pods := podspec.Pods{Settings: settings, Runner: rendered.Known.Spec, Mode: settings.Mode}
 	return &Class{RunnerClass: rc, UnknownFields: rendered.Unknown, pods: pods}, nil
-}
-
-// ClassRevision changes with each edit of a class that can change a pod. A new description is none.
-func ClassRevision(rc *v1alpha1.RunnerClass) string {
-	return revisionOf(rc.Spec.Template, rc.Spec.ContainerMode, rc.Spec.PodSecurity, rc.Spec.Cache)
-}
-
-func revisionOf(
-	template *runtime.RawExtension, mode *v1alpha1.ContainerMode, level v1alpha1.PodSecurityLevel, cache *v1alpha1.Cache,
-) string {
-	spec := v1alpha1.RunnerClassSpec{Template: template, ContainerMode: mode, PodSecurity: level}
-	if cache != nil {
-		spec.Cache = &v1alpha1.Cache{Disabled: cache.Disabled, Paths: cache.Paths, Docker: cache.Docker}
-	}
-	// What came from JSON goes back to it, and the API server keeps a template's keys sorted.
-	data, _ := json.Marshal(spec)
-	return names.Hash(string(data))
 }
 
 // ClassFault makes a fault of a pod's settings name the class and its fields. It passes other errors on.

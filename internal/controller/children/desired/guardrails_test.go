@@ -11,6 +11,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 )
 
 const (
@@ -197,7 +198,7 @@ func TestTheStatusRecordsWhatRunnersAreMadeFrom(t *testing.T) {
 
 	var want, got v1alpha1.ScaleSetObservation
 	kubetest.Must(t, yaml.UnmarshalStrict([]byte(`{
-		runnerClassName: large, runnerClassRevision: `+desired.ClassRevision(in.Class.RunnerClass)+`, containerMode: Kubernetes, podSecurity: Restricted,
+		runnerClassName: large, runnerClassRevision: `+class.Revision(in.Class.RunnerClass)+`, containerMode: Kubernetes, podSecurity: Restricted,
 		runner: {
 			images: [{field: "spec.forProvider.template.spec.containers[0].image", value: mine}], unprivileged: [runner],
 			resources: [{name: storage, amount: 1Gi, field: spec.forProvider.runnerClassName}]}}`), &want))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/podspec"
+	"github.com/provider-gha/provider-gha/internal/scaleset/class"
 	"github.com/provider-gha/provider-gha/internal/scaleset/trust"
 )
 
@@ -35,13 +36,14 @@ func (p Profile) Record(to *v1alpha1.ScaleSetObservation, stored runtime.RawExte
 func (b builder) profile(runner podspec.Rendered, listener *v1alpha1.Listener) Profile {
 	p := Profile{mode: cmp.Or(b.mode.Type, v1alpha1.ContainerModeNone), podSecurity: b.security().Level()}
 	p.template.Hash = podspec.Hash(runtime.RawExtension{Raw: runner.JSON})
-	p.template.Settings = revisionOf(b.Set.Spec.Template, b.Set.Spec.ContainerMode, b.Set.Spec.PodSecurity, b.Set.Spec.Cache)
-	var class podspec.Pods
+	spec := b.Set.Spec
+	p.template.Settings = class.RevisionOf(spec.Template, spec.ContainerMode, spec.PodSecurity, spec.Cache)
+	var inherited podspec.Pods
 	if b.Class != nil {
-		p.class, p.classRevision, class = b.Class.Name, ClassRevision(b.Class.RunnerClass), b.Class.pods
+		p.class, p.classRevision, inherited = b.Class.Name, class.Revision(b.Class.RunnerClass), b.Class.pods
 	}
 	own := podspec.Pods{Settings: b.ownSettings(), Listener: listener.Spec.Template, Runner: runner.Known.Spec, Mode: b.mode}
-	p.summary = podspec.Summarise(class, own)
+	p.summary = podspec.Summarise(inherited, own)
 	p.summary.Unprivileged = b.unprivileged
 	b.summariseCache(&p.summary)
 	return p

@@ -47,6 +47,12 @@ func AllowedRules(rules []rbacv1.PolicyRule, cfg *config.Config) []rbacv1.Policy
 	})
 }
 
+// AllowsHooks reports whether cfg allows a container mode whose runners need a Role.
+func AllowsHooks(cfg *config.Config) bool {
+	return cfg.CheckContainerMode(v1alpha1.ContainerModeKubernetes) == nil ||
+		cfg.CheckContainerMode(v1alpha1.ContainerModeKubernetesNoVolume) == nil
+}
+
 func hasRule(rules []rbacv1.PolicyRule, rule rbacv1.PolicyRule) bool {
 	return slices.ContainsFunc(rules, func(r rbacv1.PolicyRule) bool { return equality.Semantic.DeepEqual(r, rule) })
 }

@@ -77,7 +77,9 @@ func lastGood(s *view.ScaleSet, rs *v1alpha1.RunnerSet, outcome v1alpha1.Rollout
 	if seen.Rollout != nil && !outcome.Ended() {
 		return &seen.Rollout.LastGood
 	}
-	if seen.Rollout == nil && fault.OfRunnerPod(rs.Status.GetCondition(xpv2.TypeReady).Reason) {
+	// One stuck pod also makes a set not Ready. A template with a runner that runs is better than an untried one.
+	noneRuns := rs.Status.Idle+rs.Status.Busy <= rs.Status.Outdated
+	if seen.Rollout == nil && noneRuns && fault.OfRunnerPod(rs.Status.GetCondition(xpv2.TypeReady).Reason) {
 		return nil
 	}
 	record := seen.Template
