@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -19,7 +20,8 @@ import (
 const (
 	cachePath = "spec.forProvider.cache"
 	// cacheName is that of the volume, and of the init container that checks it.
-	cacheName = "gha-cache"
+	cacheName       = "gha-cache"
+	dockerStateName = "gha-docker-state"
 
 	// exitCacheFull is ENOSPC.
 	exitCacheFull = 28
@@ -33,6 +35,10 @@ var checkCacheScript = fmt.Sprintf(
 
 // dockerData are where the daemon keeps images. From Docker 29 on it may use containerd's directory.
 var dockerData = []string{"/var/lib/docker", "/var/lib/containerd"}
+
+// dockerState are the daemon's directories that no job may inherit. A container or network that one job leaves
+// would take its name from every later job.
+var dockerState = []string{"containers", "network", "volumes"}
 
 // Cache is the part of a cache that shapes the pod. The zero value is no cache.
 type Cache struct {
@@ -55,7 +61,7 @@ func (r Runner) addCache(pod *corev1.PodSpec) error {
 		}
 	}
 	if r.Mode.Type == v1alpha1.ContainerModeDinD {
-		if err := r.shareCacheWithDaemon(runner, find(pod.InitContainers, dindContainer)); err != nil {
+		if err := r.shareCacheWithDaemon(pod, runner); err != nil {
 			return err
 		}
 	}
@@ -118,7 +124,8 @@ func cacheOf(directory string) location {
 }
 
 // shareCacheWithDaemon gives the daemon its own data, and the paths that a job's containers may bind.
-func (r Runner) shareCacheWithDaemon(runner, dind *corev1.Container) error {
+func (r Runner) shareCacheWithDaemon(pod *corev1.PodSpec, runner *corev1.Container) error {
+	dind := find(pod.InitContainers, dindContainer)
 	for _, directory := range r.Cache.Paths {
 		// A path elsewhere could hide the daemon's own files.
 		_, inHome := relative(homeOf(runner), directory)
@@ -136,6 +143,10 @@ func (r Runner) shareCacheWithDaemon(runner, dind *corev1.Container) error {
 		}
 		cacheOf(directory).mount(dind, directory)
 	}
+	addVolume(pod, dockerStateName, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+	for _, directory := range dockerState {
+		location{volume: dockerStateName, path: directory}.mount(dind, "/var/lib/docker/"+directory)
+	}
 	return nil
 }
 
@@ -151,6 +162,21 @@ type CacheVolume struct {
 
 // HasCache reports whether the pods have a place for a cache volume.
 func (t *Template) HasCache() bool { return hasVolume(&t.known.Spec, cacheName) }
+
+// RunnerUser returns the id of the runner's user, or "" if that is left to the image.
+func (t *Template) RunnerUser() string {
+	var user *int64
+	if pod := t.known.Spec.SecurityContext; pod != nil {
+		user = pod.RunAsUser
+	}
+	if runner := find(t.known.Spec.Containers, RunnerContainer); runner != nil && runner.SecurityContext != nil {
+		user = cmp.Or(runner.SecurityContext.RunAsUser, user)
+	}
+	if user == nil {
+		return ""
+	}
+	return strconv.FormatInt(*user, 10)
+}
 
 // WithCache returns the template for the one runner that has this volume.
 func (t *Template) WithCache(v CacheVolume) *Template {

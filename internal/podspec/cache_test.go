@@ -76,6 +76,20 @@ func TestTheDaemonGetsItsDataAndWhatJobsMayBind(t *testing.T) {
 	if ofDaemon["/var/lib/docker"] == "" || ofDaemon["/var/lib/docker"] == ofDaemon["/var/lib/containerd"] {
 		t.Errorf("the daemon mounts %v", ofDaemon)
 	}
+	mounts := pod.InitContainers[1].VolumeMounts
+	expect(t, `[{name: gha-docker-state, mountPath: /var/lib/docker/containers, subPath: containers},
+		{name: gha-docker-state, mountPath: /var/lib/docker/network, subPath: network},
+		{name: gha-docker-state, mountPath: /var/lib/docker/volumes, subPath: volumes}]`, mounts[len(mounts)-3:])
+}
+
+func TestTheRunnersUser(t *testing.T) {
+	for template, want := range map[string]string{
+		`{}`: "",
+		`spec: {securityContext: {runAsUser: 5}}`: "5",
+		`spec: {securityContext: {runAsUser: 5}, containers: [{name: runner, securityContext: {runAsUser: 0}}]}`: "0",
+	} {
+		kubetest.Equal(t, want, stored(t, cached(t, `{}`, template, homeCache)).RunnerUser())
+	}
 }
 
 func TestACacheInTheWorkFolderLeavesThatWritable(t *testing.T) {

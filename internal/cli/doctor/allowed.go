@@ -19,7 +19,7 @@ const (
 	scaling    = `minRunners,maxRunners,spareRunnersPercent,maxIdleAge,startupTimeout,drainTimeout,disruptionProtection,` +
 		`schedules.days,schedules.start,schedules.end,schedules.minRunners,schedules.maxRunners`
 	settings = `{` + scaling + `,runnerClassName,podSecurity,containerMode.type,listener.mode,rollout.strategy,` +
-		`rerunLostJobs.maxAttempts,rerunLostJobs.outOfMemory}`
+		`rerunLostJobs.maxAttempts,rerunLostJobs.outOfMemory,cache.size,cache.docker,cache.disabled}`
 
 	requestFields = conditions + ` spec.` + settings + ` spec.providerConfigRef.{kind,name}
 		status.{reason,scaleSetId,runsOn,labels,url,runnerGroup,scaleSetName}
@@ -33,6 +33,7 @@ const (
 	runnerSetFields = conditions + ` spec.{` + scaling + `} spec.scaleSetId spec.scaleSetRef.{name,namespace}
 		status.{desired,current,pending,idle,busy,outdated,queued,maxRunners,drainStartedAt,drainedScaleSetIds}
 		status.lastFailure.{runner,reason,time} status.runnerVersion.{version,expiresAt} status.runs.{runId,waiting,running}
+		status.cache.{hits,misses,generation.publishedAt,lastDiscard.reason,lastDiscard.time}
 		spec.rollout.held status.rollout.{templateHash,state,reason}
 		status.lostJobs.{runId,runner,jobPod,node,time,cause,rerun.state,rerun.attempt,rerun.requestedAt}`
 	listenerFields = conditions + ` spec.{mode,scaleSetId,retiringScaleSetIds} spec.scaleSetRef.{name,namespace}

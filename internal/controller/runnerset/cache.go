@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
@@ -48,6 +49,10 @@ func (r *reconciler) newCache(s *set, rs *v1alpha1.RunnerSet) setCache {
 		Kube: r.kube, Live: r.live, RunnerSet: s.key, ScaleSet: s.owner.UID, Timing: r.Timing,
 		Clock: clock.RealClock{}, Log: s.log, Counters: &metrics.Cache{}, Background: background,
 	}, rs.Status.Cache)
+	// An earlier process may have seen an exposure on which it was not allowed to act.
+	if why := rs.Status.GetCondition(xpv2.TypeReady).Reason; why == v1alpha1.ReasonPaused || why == v1alpha1.ReasonObserveOnly {
+		keeper.Expose()
+	}
 	return setCache{keeper, r.Metrics.NewSlot()}
 }
 
@@ -56,6 +61,7 @@ func (c *reconcileState) cacheSettings(ctx context.Context, m mode) (settings vo
 		return settings, nil
 	}
 	settings.Spec, settings.Reset = c.set.spec.Cache, c.owner.Object.GetAnnotations()[v1alpha1.AnnotationCacheReset]
+	settings.User, settings.StartupTimeout = c.rollout.serving.RunnerUser(), c.set.spec.StartupTimeout.Or(defaultStartupTimeout)
 	settings.ExposedTo, err = c.findPodCreator(ctx)
 	return settings, err
 }

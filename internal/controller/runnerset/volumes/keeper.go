@@ -290,8 +290,9 @@ func (k *Keeper) sweep(ctx context.Context) (time.Time, error) {
 	listedAt := k.Clock.Now()
 	own, restored, err := k.list(ctx)
 	if err != nil {
-		k.locked(func(s *state, _ time.Time) {
+		k.locked(func(s *state, now time.Time) {
 			s.sweepErr = sweepError(err)
+			s.forgetUnlisted(now)
 			k.active = s.Spec != nil || !kerrors.IsForbidden(err)
 		})
 		return time.Time{}, err

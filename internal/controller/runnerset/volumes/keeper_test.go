@@ -346,6 +346,7 @@ func TestWhatEmptiesTheCache(t *testing.T) {
 		"Size":         func(s *Settings) { s.Spec.Size = resource.MustParse("1Gi") },
 		"StorageClass": func(s *Settings) { s.Spec.StorageClassName = "other" },
 		"Repositories": func(s *Settings) { s.Spec.TrustedRepositories = []string{"acme/other"} },
+		"User":         func(s *Settings) { s.User = "1002" },
 		"Neighbour":    func(s *Settings) { s.ExposedTo = "other" },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -449,9 +450,30 @@ func TestAGateOrAnImageIsNotTheVolumesFault(t *testing.T) {
 	r.wantUnusable("set-mounting")
 }
 
+func TestAVolumeIsGivenUpBeforeItsPodIs(t *testing.T) {
+	r := newRig(t)
+	r.settings.StartupTimeout = 40 * time.Second
+	r.publish("a")
+	r.launch("b")
+	r.pass(30 * time.Second)
+	r.wantUnusable("set-b")
+	kubetest.Equal(t, "none", r.start("successor"))
+}
+
+func TestRunnersAreForgottenWhileClaimsCannotBeListed(t *testing.T) {
+	r := newRig(t)
+	r.kube.Refuse["list PersistentVolumeClaim"] = kubetest.Forbidden("list", "persistentvolumeclaims")
+	r.pass(time.Minute)
+	r.start("a")
+	r.start("b")
+	r.remove("a")
+	r.pass(2 * time.Minute)
+	kubetest.Equal(t, 1, len(r.keeper.state.runners))
+}
+
 func TestAFullCacheIsEmptied(t *testing.T) {
 	r := newRig(t)
-	r.publish("a")
+	r.publish("parent", "a")
 	r.launch("b")
 	r.pods["b"].Status.InitContainerStatuses = []corev1.ContainerStatus{{
 		Name: "gha-cache", State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 28}},

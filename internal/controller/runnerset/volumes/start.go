@@ -100,7 +100,7 @@ func (s *state) watchStart(r *runner, pod *corev1.Pod, now time.Time) {
 	b := s.breakerFor(r.cloned())
 	switch {
 	case full:
-		r.unusable, s.fullErr = true, errFull
+		r.unusable, s.full, s.fullErr = true, r.volume.Source, errFull
 		s.condemned[r.volume.Source], s.changed = true, true
 	case failed && pod.DeletionTimestamp == nil:
 		s.fail(r, errCheckFailed, now)
@@ -145,6 +145,10 @@ func (s *state) checkDeadline(r *runner, now time.Time) time.Time {
 	wait := s.maxWait()
 	if r.scheduled {
 		wait *= mountWaits
+	}
+	if s.StartupTimeout > 0 {
+		// If the fleet gave up first, nothing would keep the successor from getting a volume that hangs too.
+		wait = min(wait, s.StartupTimeout*3/4)
 	}
 	deadline := r.waitingSince.Add(wait)
 	if now.Before(deadline) {

@@ -28,6 +28,10 @@ type Settings struct {
 	Reset string
 	// ExposedTo names a RunnerSet of the namespace whose jobs can create pods, if there is one.
 	ExposedTo string
+	// User is the runner's, if the template names one. Another could not write to its directories.
+	User string
+	// StartupTimeout is how long the fleet gives a pod to start, or zero for ever.
+	StartupTimeout time.Duration
 }
 
 // enabled reports whether runners get volumes.
@@ -40,7 +44,7 @@ func (s Settings) epoch() string {
 	if !s.enabled() {
 		return "off"
 	}
-	parts := []string{s.Reset, s.Spec.Size.String(), s.Spec.StorageClassName}
+	parts := []string{s.Reset, s.Spec.Size.String(), s.Spec.StorageClassName, s.User}
 	return names.Hash(append(parts, s.Spec.TrustedRepositories...)...)
 }
 
@@ -71,8 +75,9 @@ type state struct {
 	// latest is nil while the cache is empty, and until listed is true.
 	latest *generation
 	listed bool
-	// condemned are the generations that are full, or that cannot be cloned.
+	// condemned are the generations that are full, or that cannot be cloned. full is the latest that is full.
 	condemned map[string]bool
+	full      string
 	// exposures counts the times that jobs could reach the volumes, and purged how many of them have been dealt with.
 	exposures, purged int
 	// changed is true if a sweep has something new to look at.

@@ -47,12 +47,14 @@ func (s *state) plan(claims []claim, listedAt, now time.Time) (p sweep) {
 			sources[c.Spec.DataSource.Name] = true
 		}
 	}
+	// The parent of a full generation is nearly full, so it goes too.
+	full := slices.ContainsFunc(claims, func(c claim) bool { return c.Name == s.full })
 	// Each generation holds more work than the one before.
 	claims = slices.SortedFunc(slices.Values(claims), func(a, b claim) int { return cmp.Compare(b.work(), a.work()) })
 	for _, c := range claims {
 		switch {
 		case !c.published():
-		case !c.bound() || s.purging() || s.condemned[c.Name] || !s.usable(c, now):
+		case !c.bound() || s.purging() || full || s.condemned[c.Name] || !s.usable(c, now):
 			p.discards = append(p.discards, discard{claim: c})
 		case len(p.generations) < keptGenerations:
 			p.generations = append(p.generations, c)
@@ -157,6 +159,14 @@ func (s *state) forget(claims []claim, listedAt, now time.Time) {
 			delete(s.runners, name)
 		}
 	}
+}
+
+// forgetUnlisted takes the place of forget while claims cannot be listed. It drops the runners that never had one.
+func (s *state) forgetUnlisted(now time.Time) {
+	maps.DeleteFunc(s.runners, func(_ string, r *runner) bool {
+		over := now.Sub(cmp.Or(r.goneAt, r.since)) > max(s.newsWait(), s.podWait())
+		return over && !r.hasClaim() && !r.hasPod()
+	})
 }
 
 // nextQuestion returns the job to ask GitHub about, or nil and when there may be one.
