@@ -74,6 +74,12 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if c.handingOver && !plan.Unanchored {
 		return c.removeFinalizer(ctx)
 	}
+	c.followUp(access, plan, halt)
+	return c.reportPlan(ctx, in, plan, halt)
+}
+
+// followUp does what a set that stays needs beside its plan.
+func (c *reconcileState) followUp(access access, plan fleet.Plan, halt error) {
 	c.publishMetrics(access, plan)
 	c.watchVersion(access)
 	if halt == nil {
@@ -82,7 +88,6 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	if halt != nil || !plan.Empty || plan.Blocked != nil || plan.Replaceable > 0 {
 		c.wakeAt(c.now.Add(backoff.Jitter(c.Timing.Resync / 2))) // Nothing announces a new credential.
 	}
-	return c.reportPlan(ctx, in, plan, halt)
 }
 
 // publishMetrics needs a way to GitHub, whose scope is among the labels.

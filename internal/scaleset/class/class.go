@@ -78,7 +78,7 @@ type refusal struct {
 
 // forbidden returns why the set may not use the class, which may be nil.
 func (r request) forbidden(class *v1alpha1.RunnerClass) *refusal {
-	limit := "limits.runnerClasses of " + r.config.Ref.String()
+	limit := fmt.Sprintf("limits.runnerClasses of %s", r.config.Ref)
 	switch {
 	case r.name == "" && !r.config.AllowsClass(""):
 		return &refusal{v1alpha1.ReasonNotAllowed, limit + " requires a class", "ask that config's owner for a default class"}
