@@ -118,9 +118,6 @@ func pluginServesATenant(u team) {
 	u.t.Log("With the right to read pods, a run's URL leads to its pod.")
 	p.allow("pods", mayRead("", "pods"))
 	u.Node.SetScript(u.namespace, nil)
-	pods, err := u.RunnerPods(u.t.Context())
-	u.Must(err)
-	u.Delete(&pods[0])
 	run := u.URL() + "/app/actions/runs/7"
 	u.Must(p.waitSaying(why.Command, []string{asTenant, run}, "It is running on pod linux-"))
 

@@ -111,6 +111,10 @@ func TestMetrics(t *testing.T) {
 				p.Template = rawJSON(`{"spec": {"containers": [{"name": "runner",
 					"resources": {"requests": {"cpu": "500m", "memory": "1Gi"}, "limits": {"nvidia.com/gpu": "2"}}}]}}`)
 			})
+			// A runner with a short job may be gone when GitHub is asked for its version, and the next try is minutes away.
+			m.Eventually("the question for the spare runner's version", func(context.Context) error {
+				return atLeast(1, m.GitHub.Ledger().Calls[githubsim.CallGetDeprecation])
+			})
 			job := githubsim.JobSpec{Scope: m.Scope, Labels: []string{"linux"}, Repository: m.Scope + "/web", Event: "push", Duration: time.Second}
 			done := m.GitHub.QueueN(3, job)
 			m.WaitJobs(githubsim.JobFinished, done...)

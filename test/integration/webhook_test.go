@@ -107,13 +107,18 @@ func TestWebhookCausesNoLoopAndStopsNoSet(t *testing.T) {
 	})
 	h.WaitReady(s)
 
-	// The dry run of the repaired template may still be on its way, and the set is polled every few seconds.
-	written, reads := int(writes.Load()), h.calls(githubsim.CallGetSet)
-	h.Consistently(pastGrace, "quiet", func(context.Context) error {
-		return errors.Join(
-			atMost("writes", written+2, int(writes.Load())),
-			atMost("reads of the scale set", reads+5, h.calls(githubsim.CallGetSet)))
+	// Dry runs of the repaired template may still be on their way. A loop would never leave a quiet spell.
+	var written int64
+	var reads int
+	var quietSince time.Time
+	h.Eventually("a spell without writes", func(context.Context) error {
+		if now := writes.Load(); now != written {
+			written, reads, quietSince = now, h.calls(githubsim.CallGetSet), time.Now()
+		}
+		return harness.Equal(true, time.Since(quietSince) >= pastGrace)
 	})
+	// The set is polled every few seconds.
+	h.Must(atMost("reads of the scale set", reads+5, h.calls(githubsim.CallGetSet)))
 	h.Must(harness.Equal(1, h.GitHub.Ledger().Registrations.Made))
 	h.RunJobs(1, "linux")
 	h.end(s)

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/children/desired"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/progress"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
@@ -16,6 +17,7 @@ var (
 	errNotApplied     = fault.New(v1alpha1.ReasonStarting, "the spec is being applied")
 	errListenerBehind = fault.New(v1alpha1.ReasonStarting, "the listener is taking up the spec")
 	errRunnersBehind  = fault.New(v1alpha1.ReasonStarting, "the runner set is taking up the spec")
+	errTrialFailed    = fault.New(v1alpha1.ReasonStarting, "the trial of the new template has failed")
 )
 
 // unfinished returns why the present spec of s is not known to work, or nil. Ready cannot say that, since it is also
@@ -47,6 +49,10 @@ func childrenBehind(s *view.ScaleSet, have existing) error {
 	rs, written := have.runnerSet, s.Observed.RunnerSetVersion
 	if rs == nil || rs.UID != written.UID || rs.Status.ObservedGeneration < written.Generation {
 		return errRunnersBehind
+	}
+	// The RunnerSet's report can be read before the sync that turns it into the ScaleSet's failure.
+	if desired.Trial(s, rs).State == v1alpha1.RolloutFailed && s.Observed.Rollout.State != v1alpha1.RolloutHeld {
+		return errTrialFailed
 	}
 	if err := progress.Unfinished(&rs.Status.ConditionedStatus); err != nil {
 		return err

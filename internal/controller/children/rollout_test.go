@@ -1,6 +1,7 @@
 package children
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -73,6 +74,14 @@ func TestTheLastGoodTemplateStaysUntilANewOneHasConnected(t *testing.T) {
 	f.expectImages("typo", "better")
 	f.editParameters(withImage("better"))
 	f.expectImages("better", "")
+}
+
+func TestAFailedTrialIsUnfinishedBeforeTheNextSync(t *testing.T) {
+	f := newReadyFixture(t, withImage("good"))
+	f.editParameters(withImage("typo"))
+	f.sync()
+	f.reportTrial(v1alpha1.RolloutFailed)
+	kubetest.Equal(t, true, errors.Is(childrenBehind(f.set(), existing{runnerSet: f.runnerSet()}), errTrialFailed))
 }
 
 func TestAnEditThatOvertakesASuccessFallsBackToIt(t *testing.T) {
