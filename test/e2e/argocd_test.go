@@ -82,8 +82,8 @@ func (w *world) startArgoCD() {
 	w.must(w.CreateNamespace(w.Context(), argoNamespace))
 	w.sh(`kubectl apply --server-side -f "$M/crds/application-crd.yaml" -f "$M/crds/appproject-crd.yaml"
 		kubectl -n argocd apply -f "$M/base/config/argocd-cm.yaml" -f "$M/base/config/argocd-secret.yaml"
-		kubectl -n argocd patch secret argocd-secret -p '{"stringData": {"server.secretkey": "unused"}}'
-		kubectl wait --for condition=Established crd/applications.argoproj.io crd/appprojects.argoproj.io`, "M="+source+"/manifests")
+		kubectl -n argocd patch secret argocd-secret -p '{"stringData": {"server.secretkey": "unused"}}'`, "M="+source+"/manifests")
+	w.awaitKinds("applications.argoproj.io,appprojects.argoproj.io")
 	w.must(os.WriteFile(work("bin", "git-verify-wrapper.sh"), []byte(w.read(source+"/hack/git-verify-wrapper.sh")), 0o755))
 	kubeconfig, err := w.WriteKubeconfig(w.Config, argoNamespace)
 	w.must(err)

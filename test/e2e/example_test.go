@@ -41,8 +41,8 @@ func (w *world) applyExample() {
 	w.inExampleRepository(`git init -q -b main`)
 	w.commitExample("Offer runners")
 
-	w.sh(`kubectl apply --server-side -f "$CRD"; kubectl wait --for condition=Established -f "$CRD"`,
-		"CRD="+w.tool("argocd-source")+"/manifests/crds/applicationset-crd.yaml")
+	w.sh(`kubectl apply --server-side -f "$CRD"`, "CRD="+w.tool("argocd-source")+"/manifests/crds/applicationset-crd.yaml")
+	w.awaitKinds("applicationsets.argoproj.io")
 	kubeconfig, err := w.WriteKubeconfig(w.Config, argoNamespace)
 	w.must(err)
 	const controller = "argocd-applicationset-controller"

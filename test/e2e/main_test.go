@@ -226,6 +226,15 @@ func (w *world) sh(script string, env ...string) string {
 	return out
 }
 
+// awaitKinds waits until new CRDs are served. kubectl wait fails on one that has no conditions yet.
+func (w *world) awaitKinds(kinds string) {
+	w.Helper()
+	w.eventually(kinds, func(context.Context) error {
+		_, err := w.shell(`kubectl get -A "$KINDS"`, "KINDS="+kinds)
+		return err
+	})
+}
+
 func (w *world) read(path string) string {
 	w.Helper()
 	if !filepath.IsAbs(path) {
