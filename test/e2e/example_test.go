@@ -137,8 +137,14 @@ func (w *world) offboard() {
 		app, err := w.refreshed(w.Context(), name)
 		w.must(err)
 		same(w, "the state of "+name, synced, app.Status.Sync.Status)
-		same(w, "self-heals of "+name, "", w.sh(`kubectl -n argocd get application $APP `+
-			`-o jsonpath='{.status.operationState.operation.sync.autoHealAttemptsCount}'`, "APP="+name))
+		heals := w.sh(`kubectl -n argocd get application $APP `+
+			`-o jsonpath='{.status.operationState.operation.sync.autoHealAttemptsCount}'`, "APP="+name)
+		// Argo CD also heals an object that it has just created and not yet seen, which changes nothing.
+		for _, r := range app.Status.OperationState.SyncResult.Resources {
+			if heals != "" && !strings.HasSuffix(r.Message, " unchanged") {
+				w.Errorf("a self-heal of %s changed a %s: %s", name, r.Kind, r.Message)
+			}
+		}
 	}
 
 	w.inExampleRepository(`git rm -qr teams`)
