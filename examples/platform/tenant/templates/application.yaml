@@ -36,3 +36,5 @@ spec:
     namespace: {{ .Values.team }}
   syncPolicy:
     automated: {prune: true, selfHeal: true}
+    # Argo CD neither takes a new commit nor deletes the Application while it retries, by default for five minutes.
+    retry: {limit: 4, backoff: {duration: 5s, factor: 1}}
