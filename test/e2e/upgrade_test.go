@@ -88,8 +88,14 @@ func (w *world) changeTemplate() {
 	w.waitApp(teamApp, healthy)
 	w.waitRunners(ids[composite.name], firstImage)
 
-	same(w, "new registrations", 1, w.github.Ledger().Registrations.Made-made)
-	w.seen.locked(func() { same(w, "the claim's most runners at once", 3, w.seen.peak[ids[claim.name].RunnerSetName]) })
+	// Each set starts one canary. The claim's starts beside the old spare, and then takes its place.
+	w.eventually("Each set has registered one runner", func(context.Context) error {
+		if got := w.github.Ledger().Registrations.Made - made; got != len(subjects) {
+			return fmt.Errorf("there are %d new registrations", got)
+		}
+		return nil
+	})
+	w.seen.locked(func() { same(w, "the claim's most runners at once", 4, w.seen.peak[ids[claim.name].RunnerSetName]) })
 	same(w, "sessions", sessions, w.sessions())
 	same(w, "identities", ids, w.identifyAll(subjects...))
 	w.release(jobs)
