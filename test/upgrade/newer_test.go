@@ -52,7 +52,7 @@ func TestRollBackDropsANewerField(t *testing.T) {
 
 	// The object has been written meanwhile, so the field does not come back with its schema.
 	w.Must(w.provider.Stop())
-	w.Must(w.InstallCRDs(t.Context(), cluster.ProviderCRDs))
+	w.Must(w.Install(t.Context(), workingTree.source))
 	w.addNewerField(manifest)
 	w.Must(newer("")(t.Context()))
 	w.Must(w.Apply(t.Context(), manifest))
