@@ -74,7 +74,7 @@ func (d *dedicated) run(ctx context.Context) error {
 	listener := poll.Dedicated{
 		Options: poll.Options{
 			Kube: mgr.GetClient(), Metrics: collector, Log: log,
-			Mode: v1alpha1.ListenerDedicated, Owner: host, Resync: d.resync,
+			Mode: v1alpha1.ListenerDedicated, Owner: host, Resync: d.resync(),
 		},
 		Cache:           mgr.GetCache(),
 		Key:             d.key,

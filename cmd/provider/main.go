@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -34,7 +35,23 @@ type common struct {
 	debug           bool
 	metrics, health string
 	github          github.Options
-	resync          time.Duration
+	// resyncFlag is zero unless --resync-interval is set.
+	resyncFlag time.Duration
+}
+
+const (
+	defaultResync = 20 * time.Second
+	// defaultIdleResync leaves the time for a call within the two minutes that a lost message may cost an idle set.
+	defaultIdleResync = 118 * time.Second
+)
+
+func (c *common) resync() time.Duration { return cmp.Or(c.resyncFlag, defaultResync) }
+
+func (c *common) idleResync() time.Duration {
+	if c.resyncFlag != 0 {
+		return 0
+	}
+	return defaultIdleResync
 }
 
 func (c *common) addFlags(cmd *kingpin.CmdClause) {
@@ -46,8 +63,8 @@ func (c *common) addFlags(cmd *kingpin.CmdClause) {
 		&c.github.Timeout, github.DefaultTimeout)
 	positive(flag(cmd, "poll-timeout", "Deadline of the long poll, which GitHub holds for about 50s."),
 		&c.github.PollTimeout, github.DefaultPollTimeout)
-	positive(flag(cmd, "resync-interval", "How long a listener goes without GitHub's counts before it asks for them."),
-		&c.resync, 20*time.Second)
+	optionalPositive(flag(cmd, "resync-interval", "How long a listener goes without GitHub's counts before it asks "+
+		"for them. By default 20s, and up to 2m for the embedded listener of an idle set."), &c.resyncFlag)
 }
 
 // forListeners returns the flags that dedicated listeners inherit.
@@ -55,7 +72,7 @@ func (c *common) forListeners() []string {
 	flags := []string{
 		"--github-timeout=" + c.github.Timeout.String(),
 		"--poll-timeout=" + c.github.PollTimeout.String(),
-		"--resync-interval=" + c.resync.String(),
+		"--resync-interval=" + c.resync().String(),
 	}
 	if c.debug {
 		flags = append(flags, "--debug")

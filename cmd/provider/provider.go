@@ -184,8 +184,9 @@ func (p *provider) addControllers(
 		ScaleSetPoll: scaleSetPoll, PollJitter: scaleSetPoll * time.Duration(p.jitter) / 100,
 		Pool: github.NewPool(p.github), Metrics: metrics.NewCollector(),
 		Pod: client.ObjectKey{Namespace: p.namespace, Name: host}, Lapsed: lock.Lapsed,
-		Timing: fleet.Timing{Grace: p.runnerGrace, Resync: p.resync}, CleanupTimeout: p.githubCleanupWithin,
-		ListenerImage: p.listenerImage, ListenerFlags: p.forListeners(),
+		Timing: fleet.Timing{Grace: p.runnerGrace, Resync: p.resync()}, IdleResync: p.idleResync(),
+		CleanupTimeout: p.githubCleanupWithin,
+		ListenerImage:  p.listenerImage, ListenerFlags: p.forListeners(),
 	}
 	if o.Options, err = p.crossplaneOptions(log); err != nil {
 		return err

@@ -55,6 +55,8 @@ type Options struct {
 	// Lapsed reports whether another replica may lead by now.
 	Lapsed func() bool
 
+	// IdleResync is how long the embedded listener of an idle set goes without counts, or zero for Timing.Resync.
+	IdleResync     time.Duration
 	Timing         fleet.Timing
 	CleanupTimeout time.Duration
 	ListenerImage  string
@@ -112,20 +114,21 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	if err != nil {
 		return err
 	}
+	link := &runnerset.Link{}
 	gate.OnOpen(func(ctx context.Context) error {
 		return listener.Setup(ctx, mgr, listener.Options{
 			Controller: queue(childWorkers), Connector: connector, Flags: o.ListenerFlags,
 			Image: &listener.Image{Override: o.ListenerImage, Live: mgr.GetAPIReader(), Pod: o.Pod},
 			Loop: poll.Options{
-				Kube: mgr.GetClient(), Metrics: o.Metrics, Log: o.Logger,
-				Mode: v1alpha1.ListenerEmbedded, Owner: o.Pod.Name, Resync: o.Timing.Resync,
+				Kube: mgr.GetClient(), Metrics: o.Metrics, Log: o.Logger, Runners: link,
+				Mode: v1alpha1.ListenerEmbedded, Owner: o.Pod.Name, Resync: o.Timing.Resync, IdleResync: o.IdleResync,
 			},
 		})
 	})
 	gate.OnOpen(func(ctx context.Context) error {
 		return runnerset.Setup(ctx, mgr, runnerset.Options{
 			Controller: queue(childWorkers), Connector: connector, Policies: policies, Metrics: o.Metrics, Recorder: recorder,
-			Log: o.Logger, Timing: o.Timing, CleanupTimeout: o.CleanupTimeout, Lapsed: o.Lapsed,
+			Log: o.Logger, Timing: o.Timing, CleanupTimeout: o.CleanupTimeout, Lapsed: o.Lapsed, Link: link,
 		})
 	})
 	gate.OnOpen(func(context.Context) error { return restored.Setup(mgr) })

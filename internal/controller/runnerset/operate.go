@@ -64,6 +64,7 @@ func (c *reconcileState) operate(ctx context.Context, m mode) error {
 	}
 
 	c.wakeAt(plan.Wake)
+	c.set.atRest.Store(plan.AtRest)
 	c.set.recordTarget(in, plan.Counts)
 	if len(plan.Abandoned) > 0 {
 		ownership.ReportLeft(ctx, c.kube, c.Log, c.rs, abandonedError(plan.Abandoned, c.rs.Spec.URL))

@@ -17,7 +17,6 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
 	"github.com/provider-gha/provider-gha/internal/fault"
-	"github.com/provider-gha/provider-gha/internal/kube/object"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
@@ -37,6 +36,7 @@ type set struct {
 	metrics  *metrics.Slot
 	jobs     *jobBook
 	cache    setCache
+	link     *Link
 
 	// Only Reconcile uses the next fields, and it never runs twice at once for one set.
 
@@ -57,6 +57,8 @@ type set struct {
 	policyVersion atomic.Int64
 	// size is the fleet's, for those who must not wait for the lock.
 	size atomic.Int64
+	// atRest is what the latest plan said.
+	atRest atomic.Bool
 	// panicked is true after a panic, which may have left the fleet half changed.
 	// The next reconcile then starts afresh, as after a crash.
 	panicked atomic.Bool
@@ -69,11 +71,15 @@ type set struct {
 	// listenerUID names the Listener that is believed, and listenerVersion the latest version of it that was read.
 	listenerUID     types.UID
 	listenerVersion string
+	// linkedReport is the latest that was taken from the Link.
+	linkedReport *v1alpha1.ListenerReport
 }
 
 // A watchEvent is one state of a pod, a Secret or a Listener.
 type watchEvent struct {
 	object client.Object
+	// report is set if a Listener has sent it through the Link.
+	report *v1alpha1.ListenerReport
 	gone   bool
 	at     time.Time
 }
@@ -133,6 +139,7 @@ func (r *reconciler) open(ctx context.Context, rs *v1alpha1.RunnerSet) (*set, er
 		log:      r.Log.WithValues("runnerSet", key.String()),
 		metrics:  r.Metrics.NewSlot(),
 		jobs:     r.newJobBook(rs),
+		link:     r.Link,
 		fleet:    fleet.New(names.Base(rs.Name), names.NewSeries(), r.Timing),
 	}
 	s.cache = r.newCache(s, rs)
@@ -205,6 +212,7 @@ func (r *reconciler) forget(key client.ObjectKey) {
 
 // pause drops the tasks that wait. It also empties the inbox, which would otherwise grow while nothing is planned.
 func (s *set) pause() {
+	s.atRest.Store(false)
 	_ = s.withLock(s.fleet.Pause) // After a panic the next reconcile starts afresh.
 }
 
@@ -216,6 +224,10 @@ func (s *set) replan(q queue) {
 // The methods below need the lock.
 
 func (s *set) see(e watchEvent) {
+	if e.report != nil {
+		s.hearJobs(e.object.GetUID(), e.report.Jobs, e.at)
+		return
+	}
 	if l, ok := e.object.(*v1alpha1.Listener); ok {
 		s.hear(l, e.at)
 		return
@@ -242,30 +254,5 @@ func (s *set) see(e watchEvent) {
 		} else {
 			s.fleet.SeeSecret(o)
 		}
-	}
-}
-
-// hear passes the reports of the set's Listener on to the fleet.
-func (s *set) hear(l *v1alpha1.Listener, at time.Time) {
-	if l.UID != s.listenerUID || l.ResourceVersion == s.listenerVersion {
-		return
-	}
-	// A reconcile may have read a later version from the cache. This one's job events still count, but not its counts.
-	stale := object.Older(l, s.listenerVersion)
-	if !stale {
-		s.listenerVersion = l.ResourceVersion
-	}
-	usable := func(report v1alpha1.ListenerReport) *v1alpha1.ListenerReport {
-		if stale {
-			report.Statistics = nil
-		}
-		return &report
-	}
-	s.jobs.ledger.Hear(&l.Status, stale, at)
-	s.fleet.Hear(usable(l.Status.ListenerReport), at)
-	s.cache.Hear(l.Status.Jobs)
-	for _, report := range l.Status.Retiring {
-		s.cache.Hear(report.Jobs)
-		s.fleet.HearRetiring(usable(report), at)
 	}
 }

@@ -36,6 +36,7 @@ const runnerIndex = "runner-set"
 type Options struct {
 	Controller controller.Options
 	Connector  credential.Connector
+	Link       *Link
 	Policies   *policy.Watcher
 	Metrics    *metrics.Collector
 	Recorder   event.Recorder
@@ -81,6 +82,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		connect: connectThrough(o.Connector), trustsRunnerSet: trust.RunnerSet, trustsListener: trust.Listener,
 		hasQuota: o.Policies.HasQuota, tasks: ctx, sets: map[client.ObjectKey]*set{},
 	}
+	o.Link.controller.Store(r)
 	// A source is the only way to get hold of the queue, through which the workers ask for a new plan.
 	keepQueue := source.Func(func(_ context.Context, q queue) error {
 		r.queue = q
@@ -145,7 +147,7 @@ func (r *reconciler) seeRunner(o client.Object, gone bool, q queue) {
 
 func (r *reconciler) seeListener(o client.Object, _ bool, q queue) {
 	l := o.(*v1alpha1.Listener)
-	key := client.ObjectKey{Namespace: l.Spec.RunnerNamespace, Name: l.Name}
+	key := runnerSetKey(l)
 	if s := r.find(key); s != nil {
 		s.inbox.add(watchEvent{object: l, at: time.Now()})
 		q.Add(reconcile.Request{NamespacedName: key})

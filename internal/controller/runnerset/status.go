@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/internal/controller/listener/poll"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/kube/object"
@@ -30,7 +31,9 @@ type statusWriter struct {
 	uid     types.UID
 	version string
 	// dirtyAt is when the counts began to differ from those that are stored.
-	dirtyAt        time.Time
+	dirtyAt time.Time
+	// jobsAt is when the set last had a job.
+	jobsAt         time.Time
 	drainStartedAt *metav1.Time
 }
 
@@ -117,9 +120,17 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	if stuck || plan.Queued == 0 || !equality.Semantic.DeepEqual(want, stored) {
 		want.Queued = int32(plan.Queued)
 	}
+	if plan.Queued > 0 || plan.Counts.Busy > 0 {
+		w.jobsAt = c.now
+	}
 	if !equality.Semantic.DeepEqual(want, stored) {
 		w.dirtyAt = cmp.Or(w.dirtyAt, c.now)
 		due := w.dirtyAt.Add(countsDelay)
+		// A set whose counts move without jobs has been edited, and someone is likely to be watching it.
+		lag := max(poll.StatusLag(c.Timing.Resync), countsDelay)
+		if !stuck && c.now.Sub(w.jobsAt) < lag && onlyLiveCountsDiffer(want, stored) {
+			due = w.dirtyAt.Add(lag)
+		}
 		if !urgent && !c.reached(due) {
 			c.wakeAt(due)
 			return nil
@@ -142,6 +153,15 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 		c.set.fleet.Reserve(plan.Reservations)
 		c.dispatch(c.set)
 	})
+}
+
+// onlyLiveCountsDiffer reports whether two statuses differ in nothing that a controller waits for.
+func onlyLiveCountsDiffer(a, b *v1alpha1.RunnerSetStatus) bool {
+	rest := func(s v1alpha1.RunnerSetStatus) v1alpha1.RunnerSetStatus {
+		s.RunnerCounts, s.Queued, s.ReservedNames = v1alpha1.RunnerCounts{Outdated: s.Outdated}, 0, nil
+		return s
+	}
+	return equality.Semantic.DeepEqual(rest(*a), rest(*b))
 }
 
 // reportHalt says why the RunnerSet does nothing.

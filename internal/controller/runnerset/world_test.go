@@ -112,6 +112,8 @@ func (l logger) WithValues(values ...any) logging.Logger {
 // ignoredQueue serves a test that calls Reconcile itself.
 type ignoredQueue struct{ queue }
 
+func (ignoredQueue) Add(reconcile.Request) {}
+
 func (ignoredQueue) AddAfter(reconcile.Request, time.Duration) {}
 
 func inWorld(t *testing.T, story func(w *world)) {
@@ -121,7 +123,7 @@ func inWorld(t *testing.T, story func(w *world)) {
 		kube := w.newCluster()
 		w.reconciler = &reconciler{
 			Options: Options{
-				Metrics: metrics.NewCollector(), Recorder: event.NewNopRecorder(),
+				Metrics: metrics.NewCollector(), Recorder: event.NewNopRecorder(), Link: &Link{},
 				Log:    logger{mu: &sync.Mutex{}, lines: &w.lines},
 				Timing: fleet.Timing{Grace: 10 * time.Second, Resync: 20 * time.Second}, CleanupTimeout: cleanupTimeout,
 				Lapsed: func() bool { return false },
@@ -135,6 +137,7 @@ func inWorld(t *testing.T, story func(w *world)) {
 			trustsListener:  func(*view.ScaleSet, *v1alpha1.Listener) bool { return true },
 			tasks:           t.Context(), queue: ignoredQueue{}, sets: map[client.ObjectKey]*set{},
 		}
+		w.Link.controller.Store(w.reconciler)
 		story(w)
 	})
 }

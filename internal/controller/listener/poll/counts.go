@@ -32,7 +32,7 @@ func (l *Loop) counts() v1alpha1.Statistics {
 // setCounts stores fresh counts, which include all jobs that were acquired so far.
 func (l *Loop) setCounts(stats *v1alpha1.Statistics) {
 	l.report.want.Statistics, l.report.want.CountedBy = stats, processID
-	l.session.acquired = 0
+	l.session.acquired, l.session.countedAt = 0, time.Now()
 	l.session.recountAt = time.Now().Add(backoff.Jitter(l.options.Resync))
 }
 
@@ -40,7 +40,7 @@ func (l *Loop) setCounts(stats *v1alpha1.Statistics) {
 func (l *Loop) takeCounts(stats *v1alpha1.Statistics) {
 	s := l.session
 	if stats == nil {
-		s.recountAt = time.Now()
+		s.recountAt, s.countedAt = time.Now(), time.Time{}
 		return
 	}
 	l.setCounts(stats)
@@ -58,6 +58,10 @@ func (l *Loop) takeCounts(stats *v1alpha1.Statistics) {
 func (l *Loop) recountIfDue(ctx context.Context) (pollAgain bool, err error) {
 	s, before := l.session, l.counts()
 	if time.Now().Before(s.recountAt) {
+		return false, nil
+	}
+	if l.mayPutOffRecount() {
+		s.recountAt = earliest(time.Now().Add(backoff.Jitter(l.options.Resync)), s.countedAt.Add(l.options.IdleResync))
 		return false, nil
 	}
 	fromSession, fromScaleSet, err := l.fetchCounts(ctx)

@@ -26,6 +26,10 @@ type Options struct {
 	Owner string
 	// Resync is how long the loop goes without counts before it asks GitHub for them.
 	Resync time.Duration
+	// Runners is nil in a dedicated listener.
+	Runners Runners
+	// IdleResync, unless it is zero, takes the place of Resync while Runners says that the set is at rest.
+	IdleResync time.Duration
 }
 
 // Input is what a loop works from. The loop does not change it.
@@ -58,6 +62,8 @@ type Loop struct {
 	report  *report
 	metrics *listenerMetrics
 	session *session
+	// handed is the report that Options.Runners was last given.
+	handed *v1alpha1.ListenerReport
 	// failures counts all failures in a row, and lostSessions those of them in which GitHub ended the session.
 	failures, lostSessions int
 	// lastSessionID is this Listener's latest session. If it was left open, it blocks the next.
@@ -116,6 +122,7 @@ func (l *Loop) run(ctx context.Context) {
 			l.backOff(ctx, err)
 		}
 	}
+	l.unlink(ctx)
 	l.closeSession(ctx)
 	if l.isMain() {
 		l.retiring.wait()
@@ -130,7 +137,7 @@ func (l *Loop) step(ctx context.Context) error {
 		return err
 	}
 	l.syncRetiringLoops(ctx)
-	// A message is acknowledged only once it is stored, so a crash loses nothing.
+	// A message is acknowledged only once what a crash would lose of it is stored.
 	if err := l.publish(ctx); err != nil {
 		return err
 	}
@@ -155,10 +162,16 @@ func (l *Loop) takeInput() {
 	l.retiring.update(l.in)
 }
 
-// publish writes what the loop has learnt to the metrics and the Listener's status.
+// publish passes what the loop has learnt to the metrics, the RunnerSet controller and the Listener's status.
 func (l *Loop) publish(ctx context.Context) error {
 	if l.isMain() {
 		l.metrics.setDemand(l.in, l.report.want.Statistics)
+	}
+	if l.linked() {
+		l.handOver()
+		if l.writeCanWait(ctx) {
+			return nil
+		}
 	}
 	return l.report.flush(ctx)
 }

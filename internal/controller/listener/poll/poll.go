@@ -52,6 +52,7 @@ func (l *Loop) poll(ctx context.Context) error {
 
 	for !l.outdated(p) {
 		nextBounds := scaling.NextChange(l.in.Listener.Spec.Scaling, time.Now())
+		wakeAt := earliest(earliest(l.session.recountAt, nextBounds), l.report.writeAt)
 		select {
 		case r := <-p.result:
 			return l.handleResult(ctx, p, r)
@@ -64,7 +65,7 @@ func (l *Loop) poll(ctx context.Context) error {
 		case <-l.updated:
 			l.takeInput()
 			l.syncRetiringLoops(ctx)
-		case <-time.After(time.Until(earliest(l.session.recountAt, nextBounds))):
+		case <-time.After(time.Until(wakeAt)):
 			pollAgain, err := l.recountIfDue(ctx)
 			if pollAgain || err != nil {
 				return err
@@ -188,6 +189,7 @@ func (l *Loop) handleMessage(m *github.Message) {
 	s.lastMessageID = m.ID
 	s.unacknowledged = true
 
+	l.report.hasMessage = true
 	l.report.addOffers(m.Offered)
 	l.report.waiting.update(m)
 	for _, job := range m.Started {

@@ -48,6 +48,17 @@ type report struct {
 	waiting waitingJobs
 	// seen are the latest job events, by which a repeated one is recognised.
 	seen []event
+
+	// The rest serves link.go.
+
+	// hasMessage is true if a message has come since the report was handed over.
+	hasMessage bool
+	// starts are the runners whose job's start is neither stored nor known to be on their pod.
+	starts []string
+	// hasUnsafeEvent is true while a job event must be stored before its message is acknowledged.
+	hasUnsafeEvent bool
+	// writeAt is when the counts are to be stored, or zero if they are.
+	writeAt time.Time
 }
 
 type event struct {
@@ -124,6 +135,7 @@ func (r *report) addStart(job github.Job) (isNew bool) {
 	// A start that arrives after the job's end is counted, but must not make the runner look busy again.
 	if !slices.Contains(r.seen, event{runner: job.Runner, completed: true}) {
 		r.setJob(jobEvent(job))
+		r.starts = append(r.starts, job.Runner)
 	}
 	return true
 }
@@ -138,6 +150,8 @@ func (r *report) addCompletion(job github.Job) (isNew bool) {
 	e := jobEvent(job)
 	e.Completed = true
 	r.setJob(e)
+	r.starts = slices.DeleteFunc(r.starts, func(runner string) bool { return runner == job.Runner })
+	r.hasUnsafeEvent = r.hasUnsafeEvent || job.Result != "succeeded"
 	return true
 }
 
@@ -158,18 +172,20 @@ func (r *report) setJob(e v1alpha1.JobEvent) {
 
 func lastN[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }
 
+func (r *report) offersToStore() []int64 { return r.offered[:min(len(r.offered), storedOffers)] }
+
 func (r *report) flush(ctx context.Context) error {
-	r.want.OfferedJobs = r.offered[:min(len(r.offered), storedOffers)]
+	r.want.OfferedJobs = r.offersToStore()
 	// The waiting jobs are worth no write of their own. The counts change with them.
 	r.want.WaitingJobs = r.stored.WaitingJobs
-	if equality.Semantic.DeepEqual(r.want, r.stored) {
-		return nil
+	if !equality.Semantic.DeepEqual(r.want, r.stored) {
+		r.want.WaitingJobs = r.waiting.first(keptJobs, r.want.Statistics)
+		if err := r.patch(ctx, r.status(r.stored), r.status(r.want)); err != nil {
+			return err
+		}
+		r.stored = *r.want.DeepCopy()
 	}
-	r.want.WaitingJobs = r.waiting.first(keptJobs, r.want.Statistics)
-	if err := r.patch(ctx, r.status(r.stored), r.status(r.want)); err != nil {
-		return err
-	}
-	r.stored = *r.want.DeepCopy()
+	r.starts, r.hasUnsafeEvent, r.writeAt = nil, false, time.Time{}
 	return nil
 }
 

@@ -26,8 +26,8 @@ type session struct {
 	// advertised is the capacity of the latest poll that is known to have reached GitHub.
 	advertised int
 
-	// recountAt is when the counts are next asked for.
-	recountAt time.Time
+	// recountAt is when the counts are next asked for. countedAt is when they came, or zero if they are in doubt.
+	recountAt, countedAt time.Time
 	// roundTrip is how long the latest call other than a poll took, or 0 before the first.
 	roundTrip time.Duration
 	// drained is true once a retiring scale set has no job and can get none.

@@ -105,3 +105,18 @@ func (f *Fleet) jobDelivered() {
 		f.undelivered.differsSince = time.Time{}
 	}
 }
+
+// atRest reports whether the set has no job, and GitHub's counts agree with its runners.
+func (p *planner) atRest(counts v1alpha1.RunnerCounts) bool {
+	in, stats := p.in, p.freshCountsOf(p.in.ScaleSetID)
+	if stats == nil || in.Hold || in.Drain || in.Candidate != "" || len(in.Retiring) > 0 {
+		return false
+	}
+	unsettled := func(r *runner) bool {
+		// Counts that are older than a runner may agree only because they count the one before it.
+		counted := r.state == v1alpha1.RunnerIdle && p.reached(r.runningAt.Add(2*p.timing.Resync))
+		return !counted && !r.removed(p.now)
+	}
+	agreed := v1alpha1.Statistics{ScaleSetID: in.ScaleSetID, RegisteredRunners: counts.Idle, IdleRunners: counts.Idle}
+	return *stats == agreed && !slices.ContainsFunc(p.runners, unsettled)
+}

@@ -11,6 +11,8 @@ import (
 const (
 	// headroom is how many names are reserved beyond the need.
 	headroom = 16
+	// spareNames is how many names must be left after the launches, so that the next need not wait for a write.
+	spareNames = 2
 	// maxReservation bounds the names that one write reserves.
 	maxReservation = 1024
 	// maxLookBack keeps the names of existing runners reserved too, in case both pod and Secret vanish
@@ -35,8 +37,10 @@ type nameAllocator struct {
 
 func (a *nameAllocator) unused() int { return int(a.reserved - a.next) }
 
-// tooFewFor reports whether launching so many runners must wait for a write.
-func (a *nameAllocator) tooFewFor(wanted int) bool { return min(wanted, maxReservation/2) > a.unused() }
+// tooFewFor reports whether launching so many runners calls for a write at once.
+func (a *nameAllocator) tooFewFor(wanted int) bool {
+	return wanted > 0 && min(wanted, maxReservation/2)+spareNames > a.unused()
+}
 
 // Recover takes the reservations found in the RunnerSet's status. Only the first call counts.
 func (f *Fleet) Recover(ranges []v1alpha1.NameRange, now time.Time) {

@@ -74,10 +74,12 @@ type Plan struct {
 	// Unproven is why the present template is not known to work yet.
 	Unproven error
 
-	// Reservations belong in the status. If NeedsNames is true, launches wait until they are stored.
+	// Reservations belong in the status. If NeedsNames is true, launches wait until they are stored, or soon will.
 	Reservations []v1alpha1.NameRange
 	NeedsNames   bool
 
+	// AtRest is true while new counts from GitHub are not expected to differ, and nothing waits for them.
+	AtRest bool
 	// Empty is true if nothing of any runner is left.
 	Empty bool
 	// Unanchored is true if a pod that needs its namespace as an owner still lacks it.
@@ -159,6 +161,7 @@ func (f *Fleet) Plan(in Input, now time.Time) Plan {
 	plan.Replaceable = replaceable + oneIf(p.canaryUnbooked)
 	plan.Rollout = p.trialStatus()
 	plan.Unproven = p.unproven(replaceable > 0)
+	plan.AtRest = p.atRest(plan.Counts)
 	plan.Wake = p.wake
 	return plan
 }
