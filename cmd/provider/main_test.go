@@ -50,3 +50,10 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExplicitResyncIntervalAlsoBindsIdleSets(t *testing.T) {
+	unset, explicit := common{}, common{resyncFlag: defaultResync}
+	if unset.resync() != explicit.resync() || unset.idleResync() <= unset.resync() || explicit.idleResync() != 0 {
+		t.Errorf("idle sets get %s by default, and %s with the flag", unset.idleResync(), explicit.idleResync())
+	}
+}

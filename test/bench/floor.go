@@ -21,13 +21,18 @@ import (
 	"github.com/provider-gha/provider-gha/test/runner"
 )
 
-const floorName = "floor"
+const (
+	floorName = "floor"
+	// floorWorkers is as many runners as the provider starts at once.
+	floorWorkers = 64
+)
 
 // A floor does the least that runs a job: it registers a runner and creates a Secret and a pod, and undoes
 // the three when the pod has ended. It is told of jobs directly, keeps no record and survives no fault.
 type floor struct {
-	rig  *rig
-	set  int
+	rig *rig
+	// sets has the id of each scale set, by its label.
+	sets map[string]int
 	kube kubernetes.Interface
 	// clients holds a library client for each worker, because one makes only one call at a time.
 	clients chan *scaleset.Client
@@ -37,45 +42,59 @@ type floor struct {
 	runners sync.Map
 }
 
-// floorSubject starts a floor. It calls the API server as the provider does: over protobuf, under its
-// service account.
-func (r *rig) floorSubject(ctx context.Context) (*subject, error) {
+// floorSubject starts a floor with a scale set for each label. It calls the API server as the provider does: over
+// protobuf, under its service account.
+func (r *rig) floorSubject(ctx context.Context, labels ...string) (*subject, error) {
 	site, err := r.site(ctx, floorName)
 	if err != nil {
 		return nil, err
 	}
-	f := &floor{rig: r, clients: make(chan *scaleset.Client, parallel)}
-	s := &subject{Site: site, name: floorName, namespace: floorName, queued: func(n int) {
-		for range n {
-			f.work(f.start)
+	f := &floor{rig: r, sets: map[string]int{}, clients: make(chan *scaleset.Client, floorWorkers)}
+	for _, label := range labels {
+		if f.sets[label], err = site.GitHub.AddScaleSet(site.Scope, "", label); err != nil {
+			return nil, err
 		}
-	}}
+	}
+	s := &subject{Site: site, name: floorName, namespace: floorName, queued: f.queue}
+	addClient := func(ctx context.Context, _ int) error { return f.addClient(ctx, s, f.sets[labels[0]]) }
+	listen := func(ctx context.Context, i int) error { return f.listen(ctx, s, f.sets[labels[i]]) }
 	return s, steps(
-		func() (err error) { f.set, err = site.GitHub.AddScaleSet(site.Scope, "", floorName); return err },
-		func() error {
-			return each(ctx, parallel, func(ctx context.Context, _ int) error { return f.addClient(ctx, s) })
-		},
-		func() error { return f.listen(ctx) },
+		func() error { return each(ctx, floorWorkers, addClient) },
+		func() error { return each(ctx, len(labels), listen) },
 		func() error { return f.watch(ctx) },
 	)
 }
 
+// queue starts a runner for each of n new jobs.
+func (f *floor) queue(label string, n int) {
+	for range n {
+		f.work(func(ctx context.Context, c *scaleset.Client) error { return f.start(ctx, c, f.sets[label]) })
+	}
+}
+
+func newClient(s *subject) (*scaleset.Client, error) {
+	return scaleset.NewClientWithPersonalAccessToken(
+		scaleset.NewClientWithPersonalAccessTokenConfig{GitHubConfigURL: s.URL(), PersonalAccessToken: s.Token})
+}
+
 // addClient makes a first call, which leaves the token exchange out of the measurement.
-func (f *floor) addClient(ctx context.Context, s *subject) error {
-	c, err := scaleset.NewClientWithPersonalAccessToken(scaleset.NewClientWithPersonalAccessTokenConfig{GitHubConfigURL: s.URL(), PersonalAccessToken: s.Token})
+func (f *floor) addClient(ctx context.Context, s *subject, set int) error {
+	c, err := newClient(s)
 	if err != nil {
 		return err
 	}
-	_, err = c.GetRunnerScaleSetByID(ctx, f.set)
+	_, err = c.GetRunnerScaleSetByID(ctx, set)
 	f.clients <- c
 	return err
 }
 
 // listen polls and drops the messages: GitHub assigns jobs only to a set that polls.
-func (f *floor) listen(ctx context.Context) error {
-	c := <-f.clients
-	defer func() { f.clients <- c }()
-	session, err := c.MessageSessionClient(ctx, f.set, floorName)
+func (f *floor) listen(ctx context.Context, s *subject, set int) error {
+	c, err := newClient(s)
+	if err != nil {
+		return err
+	}
+	session, err := c.MessageSessionClient(ctx, set, floorName)
 	if err != nil {
 		return err
 	}
@@ -134,10 +153,10 @@ func (f *floor) work(task func(context.Context, *scaleset.Client) error) {
 	})
 }
 
-func (f *floor) start(ctx context.Context, c *scaleset.Client) error {
+func (f *floor) start(ctx context.Context, c *scaleset.Client, set int) error {
 	const key = "jit"
 	meta := metav1.ObjectMeta{Name: "runner-" + strconv.FormatInt(f.serial.Add(1), 10)}
-	jit, err := c.GenerateJitRunnerConfig(ctx, &scaleset.RunnerScaleSetJitRunnerSetting{Name: meta.Name}, f.set)
+	jit, err := c.GenerateJitRunnerConfig(ctx, &scaleset.RunnerScaleSetJitRunnerSetting{Name: meta.Name}, set)
 	if err != nil {
 		return err
 	}

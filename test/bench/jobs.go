@@ -26,17 +26,23 @@ type pair struct {
 	order []*subject
 }
 
+// turns alternates between runs, so that neither side always finds the warmer cluster.
+func (r *rig) turns(floor, provider *subject) []*subject {
+	if r.run%2 == 0 {
+		return []*subject{floor, provider}
+	}
+	return []*subject{provider, floor}
+}
+
 // pair warms both sides, and with them the API server, with a few jobs.
 func (r *rig) pair(ctx context.Context, warmUp int) (p pair, err error) {
-	if p.floor, err = r.floorSubject(ctx); err != nil {
+	if p.floor, err = r.floorSubject(ctx, floorName); err != nil {
 		return p, err
 	}
 	if p.provider, err = r.providerSubject(ctx, "provider"); err != nil {
 		return p, err
 	}
-	if p.order = []*subject{p.provider, p.floor}; r.floorFirst {
-		slices.Reverse(p.order)
-	}
+	p.order = r.turns(p.floor, p.provider)
 	for _, s := range p.order {
 		if _, err := s.cycle(ctx, warmUp); err != nil {
 			return p, err
@@ -62,7 +68,7 @@ func single(ctx context.Context, r *rig) ([]sample, error) {
 		}
 		waits[s] = append(waits[s], milliseconds(took))
 	}
-	if err := r.settle(ctx); err != nil {
+	if err := r.settleFully(ctx); err != nil {
 		return nil, err
 	}
 	// Writes are counted for a job that lasts, and has none before or after it to share a write with.
@@ -73,7 +79,7 @@ func single(ctx context.Context, r *rig) ([]sample, error) {
 		}
 	}
 	return []sample{
-		measure{"One job, queued to Pod created, p50", "ms", timesFloor(1.4)}.against(median(waits[p.floor]), median(waits[p.provider])),
+		measure{"One job, queued to Pod created, p50", "ms", timesFloor(1.15)}.against(median(waits[p.floor]), median(waits[p.provider])),
 		measure{"Writes for a single job", "", atMost(10)}.against(costs[p.floor].writes, costs[p.provider].writes),
 	}, nil
 }
@@ -123,11 +129,11 @@ func (r *rig) runJobs(ctx context.Context, s *subject, n int) (c cost, err error
 }
 
 func burst(ctx context.Context, r *rig) ([]sample, error) {
-	p, err := r.pair(ctx, parallel)
+	p, err := r.pair(ctx, floorWorkers)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.settle(ctx); err != nil {
+	if err := r.settleFully(ctx); err != nil {
 		return nil, err
 	}
 	costs := map[*subject]cost{}
@@ -139,7 +145,7 @@ func burst(ctx context.Context, r *rig) ([]sample, error) {
 	floor, provider := costs[p.floor], costs[p.provider]
 	return []sample{
 		measure{"500 jobs at once, until all Pods exist", "s", timesFloor(1.5)}.against(floor.up.Seconds(), provider.up.Seconds()),
-		measure{"All 500 end, until no Pod is left", "s", timesFloor(3)}.against(floor.down.Seconds(), provider.down.Seconds()),
+		measure{"All 500 end, until no Pod is left", "s", timesFloor(1.5)}.against(floor.down.Seconds(), provider.down.Seconds()),
 		measure{"Writes for each job in the burst", "", atMost(5.5)}.against(floor.writes, provider.writes),
 		measure{"Pods started for 500 jobs", "", atMost(505)}.against(floor.pods, provider.pods),
 		measure{"Provider's CPU time for each job", "ms", nil}.is(provider.cpu),
@@ -178,7 +184,7 @@ func neighbour(ctx context.Context, r *rig) ([]sample, error) {
 	}
 	progress("  waits in ms: %.0f", waits)
 	return []sample{
-		measure{"One job during another set's burst, worst", "ms", atMost(1000)}.is(slices.Max(waits)),
+		measure{"One job during another set's burst, worst", "ms", atMost(500)}.is(slices.Max(waits)),
 		measure{"That burst, until all 500 Pods exist", "s", nil}.is(up.Seconds()),
 	}, nil
 }
@@ -195,7 +201,7 @@ func manyJobs(ctx context.Context, r *rig) ([]sample, error) {
 			func() error { _, err := s.cycle(ctx, parallel); return err },
 			func() error { return r.settle(ctx) },
 			func() error { _, err := r.restart(ctx, s.GitHub, 1); return err },
-			func() error { return r.settle(ctx) },
+			func() error { return r.settleFully(ctx) },
 			func() (err error) { costs[n], err = r.runJobs(ctx, s, n); return err },
 		)
 		if err != nil {

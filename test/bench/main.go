@@ -34,16 +34,22 @@ type scenario struct {
 	flags []string
 	// together is how many runs may share the machine, which only one that takes no times can allow.
 	together int
+	// slow scenarios run only if they are named.
+	slow bool
 }
 
 var scenarios = []scenario{
 	{name: "single", runs: 3, run: single},
+	{name: "warm", runs: 3, run: warm},
+	{name: "busy", runs: 3, run: busy},
 	{name: "burst", runs: 3, run: burst},
 	{name: "idle", runs: 3, run: idle, together: 3, flags: []string{"--poll=1m"}},
 	{name: "neighbour", runs: 3, run: neighbour},
 	{name: "many-sets", runs: 1, run: manySets},
 	{name: "many-jobs", runs: 1, run: manyJobs, budget: 10_000},
 	{name: "unrelated", runs: 1, run: unrelated},
+	{name: "idle-calls", runs: 1, run: idleCalls, slow: true},
+	{name: "most-sets", runs: 1, run: mostSets, slow: true},
 }
 
 type options struct {
@@ -75,7 +81,8 @@ func choose(names []string) ([]scenario, error) {
 			return nil, fmt.Errorf("there is no scenario %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(scenarios), func(s scenario) bool { return len(names) > 0 && !slices.Contains(names, s.name) }), nil
+	unwanted := func(s scenario) bool { return (len(names) > 0 || s.slow) && !slices.Contains(names, s.name) }
+	return slices.DeleteFunc(slices.Clone(scenarios), unwanted), nil
 }
 
 func run(ctx context.Context, o options, names []string) error {

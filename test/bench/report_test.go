@@ -53,7 +53,7 @@ func TestARaisedBudgetIsDeclared(t *testing.T) {
 }
 
 func TestAnUnknownScenarioIsRefused(t *testing.T) {
-	if _, err := choose([]string{"burst", "brust"}); err == nil || !strings.Contains(err.Error(), `"brust": choose from single, burst`) {
+	if _, err := choose([]string{"burst", "brust"}); err == nil || !strings.Contains(err.Error(), `"brust": choose from single, warm, busy, burst`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -67,5 +67,13 @@ func TestTheDocsDescribeEveryScenario(t *testing.T) {
 		if !strings.Contains(string(page), "| `"+s.name+"` |") {
 			t.Errorf("docs/performance.md has no row for %s", s.name)
 		}
+	}
+}
+
+func TestPercentilesGoByTheNearestRank(t *testing.T) {
+	values := []float64{4, 1, 3, 2}
+	got := []float64{percentile(values, 25), percentile(values, 26), percentile(values, 99)}
+	if diff := cmp.Diff([]float64{1, 2, 4}, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
 	}
 }

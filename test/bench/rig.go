@@ -23,20 +23,20 @@ import (
 
 const (
 	githubLatency = 50 * time.Millisecond
-	// parallel is how many calls the floor and the set-up make at once.
+	// parallel is how many calls the set-up makes at once.
 	parallel = 32
 	// patience bounds each wait.
 	patience = 10 * time.Minute
-	// quiet outlasts any write that the provider puts off.
-	quiet = 2500 * time.Millisecond
+	// quiet outlasts any write that the provider puts off, but for the live counts. longQuiet outlasts those too.
+	quiet     = 2500 * time.Millisecond
+	longQuiet = 15 * time.Second
 )
 
 // A rig is the cluster and provider of one run.
 type rig struct {
 	*harness.Env
-	// floorFirst alternates between runs, so that neither side always finds the warmer cluster.
-	floorFirst bool
-
+	// run counts from 0.
+	run    int
 	budget int
 
 	sites      []*harness.Site
@@ -47,7 +47,7 @@ type rig struct {
 }
 
 func startRig(ctx context.Context, s scenario, o options, binary string, run int) (_ *rig, err error) {
-	r := &rig{floorFirst: run%2 == 0, budget: cmp.Or(s.budget, githubsim.GitHubRegistrationLimit)}
+	r := &rig{run: run, budget: cmp.Or(s.budget, githubsim.GitHubRegistrationLimit)}
 	flags := slices.Clone(s.flags)
 	if s.budget != 0 {
 		flags = append(flags, "--registration-budget="+strconv.Itoa(s.budget))
@@ -59,15 +59,35 @@ func startRig(ctx context.Context, s scenario, o options, binary string, run int
 		}
 		flags = append(flags, "--pprof-bind-address="+pprof)
 	}
-	if r.Env, err = harness.Start(ctx, harness.Options{Audit: true, DefaultLease: true, Provider: cluster.ProviderOptions{Binary: binary, Args: flags}}); err != nil {
+	if err := r.start(ctx, "", cluster.ProviderOptions{Binary: binary, Args: flags}); err != nil {
 		return nil, err
 	}
-	r.life, r.cancel = context.WithCancelCause(ctx)
-	r.watchProvider()
 	if o.profile {
 		r.profile(profiles, pprof)
 	}
 	return r, nil
+}
+
+// startRelease returns a rig with the last release.
+func startRelease(ctx context.Context) (*rig, error) {
+	source, sourceErr := cluster.Tool(ctx, "release-source")
+	binary, binaryErr := cluster.Tool(ctx, "release-provider")
+	if err := errors.Join(sourceErr, binaryErr); err != nil {
+		return nil, err
+	}
+	r := &rig{budget: githubsim.GitHubRegistrationLimit}
+	return r, r.start(ctx, source, cluster.ProviderOptions{Binary: binary})
+}
+
+// start takes the tree whose CRDs and rights are installed, which is empty for the checkout.
+func (r *rig) start(ctx context.Context, source string, provider cluster.ProviderOptions) (err error) {
+	r.Env, err = harness.Start(ctx, harness.Options{Audit: true, DefaultLease: true, Source: source, Provider: provider})
+	if err != nil {
+		return err
+	}
+	r.life, r.cancel = context.WithCancelCause(ctx)
+	r.watchProvider()
+	return nil
 }
 
 // watchProvider ends the run if the provider's present process exits, other than by a restart.
@@ -114,8 +134,14 @@ func counted(a *cluster.Audit) (cluster.Writes, error) {
 	return writes.Where(func(w cluster.Write) bool { return w.User == cluster.UserProvider && w.Resource != "leases" }), err
 }
 
-// settle waits until there has been no counted write for a while.
-func (r *rig) settle(ctx context.Context) error {
+// settle waits until the cluster has no work left that could disturb a measurement of time.
+func (r *rig) settle(ctx context.Context) error { return r.awaitQuiet(ctx, quiet) }
+
+// settleFully also waits for the live counts, which would disturb a count of writes.
+func (r *rig) settleFully(ctx context.Context) error { return r.awaitQuiet(ctx, longQuiet) }
+
+// awaitQuiet waits until there has been no counted write for a while.
+func (r *rig) awaitQuiet(ctx context.Context, quiet time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for last := time.Now(); time.Since(last) < quiet; {
@@ -146,7 +172,7 @@ func (r *rig) writesDuring(ctx context.Context, what string, f func() error) (in
 	if err := f(); err != nil {
 		return 0, err
 	}
-	if err := r.settle(ctx); err != nil {
+	if err := r.settleFully(ctx); err != nil {
 		return 0, err
 	}
 	writes, err := counted(audit)

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/githubsim"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
@@ -25,25 +26,33 @@ const (
 	memoryNoise = 3
 )
 
+func setName(i int) string { return "set-" + strconv.Itoa(i) }
+
 // idleSets creates n ScaleSets that share a namespace and a credential, and waits until all is quiet.
 func (r *rig) idleSets(ctx context.Context, n int) (*harness.Site, error) {
 	site, err := r.site(ctx, "idle")
 	if err != nil {
 		return nil, err
 	}
-	_, err = r.writesDuring(ctx, fmt.Sprintf("creating sets (%d)", n), func() error {
-		err := each(ctx, n, func(ctx context.Context, i int) error {
-			return r.Client.Create(ctx, site.ScaleSet("set-"+strconv.Itoa(i)))
-		})
-		if err != nil {
-			return err
-		}
-		return until(ctx, "every set to listen", func() bool { return site.GitHub.Ledger().Sessions.Live == n })
-	})
-	if err != nil {
-		return nil, err
+	return site, r.growTo(ctx, site, n, "")
+}
+
+// growTo adds ScaleSets until a site has n. They take turns at the classes, of which "" is none.
+func (r *rig) growTo(ctx context.Context, site *harness.Site, n int, classes ...string) error {
+	have := site.GitHub.Ledger().Sessions.Live
+	create := func(ctx context.Context, i int) error {
+		set := site.ScaleSet(setName(have + i))
+		set.Spec.ForProvider.RunnerClassName = classes[i%len(classes)]
+		return r.Client.Create(ctx, set)
 	}
-	return site, r.allReady(ctx)
+	listening := func() bool { return site.GitHub.Ledger().Sessions.Live == n }
+	progress("  creating %d sets", n-have)
+	return steps(
+		func() error { return each(ctx, n-have, create) },
+		func() error { return until(ctx, "every set to listen", listening) },
+		func() error { return cluster.Poll(ctx, patience, r.allReady) },
+		func() error { return r.settle(ctx) },
+	)
 }
 
 func (r *rig) allReady(ctx context.Context) error {
@@ -92,11 +101,15 @@ func idle(ctx context.Context, r *rig) ([]sample, error) {
 	}
 	reads := func() int { return site.GitHub.Ledger().Calls[githubsim.CallGetSet] }
 	readsBefore := reads()
-	var memory float64
-	writes, err := r.writesDuring(ctx, "idle", func() (err error) {
-		memory, err = r.highestPSS(ctx, idleWindow-quiet)
-		return err
-	})
+	audit, err := r.Audit()
+	if err != nil {
+		return nil, err
+	}
+	memory, err := r.highestPSS(ctx, idleWindow)
+	if err != nil {
+		return nil, err
+	}
+	writes, err := counted(audit)
 	if err != nil {
 		return nil, err
 	}
@@ -111,36 +124,7 @@ func idle(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"50 idle sets: pods, the provider's included", "", atMost(1)}.is(float64(len(r.Providers()) + len(pods.Items))),
 		measure{"50 idle sets: memory (PSS)", "MiB", atMost(100)}.is(memory),
-		measure{"50 idle sets: writes for each poll of a set", "", atMost(1)}.is(float64(writes) / float64(polls)),
-	}, r.allReady(ctx)
-}
-
-func manySets(ctx context.Context, r *rig) ([]sample, error) {
-	const sets = 1000
-	site, err := r.idleSets(ctx, sets)
-	if err != nil {
-		return nil, err
-	}
-	var (
-		before, after float64
-		took          time.Duration
-	)
-	if before, err = r.highestPSS(ctx, 5*time.Second); err != nil {
-		return nil, err
-	}
-	_, err = r.writesDuring(ctx, "restarting", func() error {
-		return steps(
-			func() (err error) { took, err = r.restart(ctx, site.GitHub, sets); return err },
-			func() (err error) { after, err = r.highestPSS(ctx, 20*time.Second); return err },
-		)
-	})
-	if err != nil {
-		return nil, err
-	}
-	progress("  memory: %.0f MiB before the restart, %.0f MiB after", before, after)
-	return []sample{
-		measure{"1,000 idle sets: memory (PSS)", "MiB", atMost(300)}.is(max(before, after)),
-		measure{"1,000 idle sets: SIGTERM until all listen again", "s", atMost(30)}.is(took.Seconds()),
+		measure{"50 idle sets: writes for each poll of a set", "", atMost(1)}.is(float64(len(writes)) / float64(polls)),
 	}, r.allReady(ctx)
 }
 

@@ -21,7 +21,9 @@ type subject struct {
 	// name is the runs-on label, and namespace holds only this set's pods.
 	name, namespace string
 	// queued tells the floor of new jobs. The provider must find out by itself.
-	queued func(n int)
+	queued func(label string, n int)
+	// spare is how many runners it keeps beyond its jobs.
+	spare int
 }
 
 // providerSubject returns an idle ScaleSet with an empty forProvider.
@@ -47,7 +49,7 @@ func (s *subject) start(ctx context.Context, n int) (time.Duration, error) {
 	queuedAt := time.Now()
 	s.GitHub.QueueN(n, githubsim.JobSpec{Scope: s.Scope, Labels: []string{s.name}, Hold: true})
 	if s.queued != nil {
-		s.queued(n)
+		s.queued(s.name, n)
 	}
 	if err := until(ctx, fmt.Sprintf("%d pods of %s", n, s.name), func() bool { return s.podsSeen() >= before+n }); err != nil {
 		return 0, err
@@ -73,7 +75,7 @@ func (s *subject) end(ctx context.Context) (time.Duration, error) {
 	s.GitHub.FinishAll()
 	err := until(ctx, "the pods of "+s.name+" to go", func() bool {
 		_, present := s.Node.Count(s.namespace)
-		return present == 0
+		return present == s.spare
 	})
 	if err != nil {
 		return 0, err

@@ -26,6 +26,7 @@ func testSet() *set {
 		cache: setCache{Keeper: volumes.New(volumes.Options{Clock: clock.RealClock{}}, nil)},
 		key:   client.ObjectKey{Namespace: "team", Name: "linux"}, owner: v1alpha1.ScaleSetRef{UID: "owner"},
 		log: logging.NewNopLogger(), fleet: fleet.New("linux", "series", fleet.Timing{}),
+		link: &Link{},
 		jobs: &jobBook{ledger: records.New("linux", fleet.Timing{}, nil)},
 	}
 }

@@ -21,7 +21,10 @@ import (
 	"github.com/provider-gha/provider-gha/internal/metrics"
 )
 
-const resync = 20 * time.Second
+const (
+	resync     = 20 * time.Second
+	idleResync = 118 * time.Second
+)
 
 // A world is a fake GitHub and one stored Listener, on synctest's clock.
 type world struct {
@@ -30,6 +33,8 @@ type world struct {
 	loop *Loop
 	// token tells one credential from another.
 	token string
+	// runners is nil for a dedicated listener.
+	runners Runners
 
 	mu       sync.Mutex
 	listener v1alpha1.Listener
@@ -67,7 +72,10 @@ func inWorld(t *testing.T, test func(w *world)) {
 }
 
 func (w *world) options() Options {
-	return Options{Kube: w, Metrics: metrics.NewCollector(), Log: logging.NewNopLogger(), Resync: resync}
+	return Options{
+		Kube: w, Metrics: metrics.NewCollector(), Log: logging.NewNopLogger(),
+		Resync: resync, IdleResync: idleResync, Runners: w.runners,
+	}
 }
 
 func (w *world) stored() *v1alpha1.Listener {

@@ -111,6 +111,19 @@ func TestScaling(t *testing.T) {
 			m.edit(func(in *fleet.Input) { in.Listening, in.Bounds.Min = false, 0 })
 			m.throughout(time.Hour, "the runners stay", m.has(first...))
 		}},
+		"OnlyAFleetThatAwaitsNoCountsIsAtRest": {min: 1, max: 5, tell: func(m *model, _ []string) {
+			atRest := func() bool { return m.plan.AtRest }
+			restless := func() bool { return !m.plan.AtRest }
+			want(m, "at rest with a new runner", false, atRest())
+			m.within(11*time.Minute, "rest", atRest)
+			m.hold(1)
+			m.throughout(time.Hour, "no rest beside a job", restless)
+			m.finishAll()
+			m.within(11*time.Minute, "rest after the job", atRest)
+			m.edit(func(in *fleet.Input) { in.Candidate = "two" })
+			m.run(time.Second)
+			want(m, "at rest during a trial", false, atRest())
+		}},
 		"AnIdleFleetOnlyAudits": {min: 3, max: 5, tell: func(m *model, first []string) {
 			m.github.calls = 0
 			m.throughout(time.Hour, "the runners stay", m.has(first...))

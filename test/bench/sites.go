@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/harness"
+)
+
+const (
+	largeSite = 1000
+	hugeSite  = 10_000
+)
+
+var classes = []string{"small", "medium", "large"}
+
+// A footprint is what a site's idle sets cost: the highest PSS in MiB, and the time for a restart.
+type footprint struct {
+	memory  float64
+	restart time.Duration
+}
+
+func (r *rig) siteWithClasses(ctx context.Context) (*harness.Site, error) {
+	const template = `{"spec":{"containers":[{"name":"runner","image":"ghcr.io/acme/runner:1",` +
+		`"resources":{"requests":{"cpu":"2","memory":"4Gi"}}}]}}`
+	for _, name := range classes {
+		class := &v1alpha1.RunnerClass{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		class.Spec.Template = &runtime.RawExtension{Raw: []byte(template)}
+		if err := r.Client.Create(ctx, class); err != nil {
+			return nil, err
+		}
+	}
+	return r.site(ctx, "idle")
+}
+
+// footprintOf grows a site to n sets, and restarts the provider.
+func (r *rig) footprintOf(ctx context.Context, site *harness.Site, n int) (f footprint, err error) {
+	var before, after float64
+	err = steps(
+		func() error { return r.growTo(ctx, site, n, classes...) },
+		func() (err error) { before, err = r.highestPSS(ctx, 5*time.Second); return err },
+		func() (err error) { f.restart, err = r.restart(ctx, site.GitHub, n); return err },
+		func() (err error) { after, err = r.highestPSS(ctx, 20*time.Second); return err },
+		func() error { return r.allReady(ctx) },
+	)
+	progress("  %d sets: %.0f MiB before a restart of %.1f s, %.0f MiB after", n, before, f.restart.Seconds(), after)
+	f.memory = max(before, after)
+	return f, err
+}
+
+func manySets(ctx context.Context, r *rig) ([]sample, error) {
+	site, err := r.siteWithClasses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f, err := r.footprintOf(ctx, site, largeSite)
+	return []sample{
+		measure{"1,000 idle sets with classes: memory (PSS)", "MiB", atMost(250)}.is(f.memory),
+		measure{"1,000 idle sets: SIGTERM until all listen again", "s", atMost(30)}.is(f.restart.Seconds()),
+	}, err
+}
+
+func mostSets(ctx context.Context, r *rig) ([]sample, error) {
+	site, err := r.siteWithClasses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	large, err := r.footprintOf(ctx, site, largeSite)
+	if err != nil {
+		return nil, err
+	}
+	huge, err := r.footprintOf(ctx, site, hugeSite)
+	const factor = hugeSite / largeSite
+	return []sample{
+		measure{"10,000 idle sets: memory (PSS)", "MiB", nil}.is(huge.memory),
+		measure{"10,000 idle sets: SIGTERM until all listen again", "s", nil}.is(huge.restart.Seconds()),
+		measure{"Memory for each set, 10,000 against 1,000", "×", atMost(1.2)}.is(huge.memory / factor / large.memory),
+		measure{"Restart time for each set, 10,000 against 1,000", "×", atMost(1.2)}.
+			is(huge.restart.Seconds() / factor / large.restart.Seconds()),
+	}, err
+}
+
+// idleCalls counts the calls to GitHub for as long as a ScaleSet's polls are apart.
+func idleCalls(ctx context.Context, r *rig) ([]sample, error) {
+	const (
+		sets   = 60
+		window = 10 * time.Minute
+	)
+	site, err := r.site(ctx, "idle")
+	if err != nil {
+		return nil, err
+	}
+	// Sets that began together would all have a call just inside the window, or all just outside.
+	for i := range sets {
+		create := func() error { return r.Client.Create(ctx, site.ScaleSet(setName(i))) }
+		if err := steps(create, func() error { return sleep(ctx, 2*time.Second) }); err != nil {
+			return nil, err
+		}
+	}
+	if err := sleep(ctx, time.Minute); err != nil {
+		return nil, err
+	}
+	before := callsTo(site.GitHub)
+	progress("  calls so far: %v", site.GitHub.Ledger().Calls)
+	if err := sleep(ctx, window); err != nil {
+		return nil, err
+	}
+	progress("  calls so far: %v", site.GitHub.Ledger().Calls)
+	perHour := float64(callsTo(site.GitHub)-before) / sets / window.Hours()
+	return []sample{measure{"Calls to GitHub for an idle set in an hour", "", atMost(110)}.is(perHour)}, r.allReady(ctx)
+}
