@@ -134,13 +134,13 @@ type ListenerReport struct {
 	// Session is the state of the message session.
 	// +optional
 	Session Session `json:"session,omitzero"`
-	// Statistics are GitHub's latest counts. They are absent until GitHub has answered once.
+	// Statistics are GitHub's latest counts. They are absent until GitHub has answered once, and may lag by 15 seconds.
 	// +optional
 	Statistics *Statistics `json:"statistics,omitempty"`
 	// CountedBy identifies the process that got the statistics from GitHub.
 	// +optional
 	CountedBy string `json:"countedBy,omitempty"`
-	// Jobs are the latest job events, oldest first.
+	// Jobs are the latest job events, oldest first. Those of jobs that go well may wait for another change.
 	// +optional
 	// +listType=atomic
 	Jobs []JobEvent `json:"jobs,omitempty"`
