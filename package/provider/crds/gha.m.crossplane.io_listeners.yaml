@@ -384,7 +384,8 @@ spec:
                   from GitHub.
                 type: string
               jobs:
-                description: Jobs are the latest job events, oldest first.
+                description: Jobs are the latest job events, oldest first. Those of
+                  jobs that go well may wait for another change.
                 items:
                   description: A JobEvent says that a runner started or completed
                     its job.
@@ -458,7 +459,8 @@ spec:
                         from GitHub.
                       type: string
                     jobs:
-                      description: Jobs are the latest job events, oldest first.
+                      description: Jobs are the latest job events, oldest first. Those
+                        of jobs that go well may wait for another change.
                       items:
                         description: A JobEvent says that a runner started or completed
                           its job.
@@ -548,7 +550,7 @@ spec:
                       type: object
                     statistics:
                       description: Statistics are GitHub's latest counts. They are
-                        absent until GitHub has answered once.
+                        absent until GitHub has answered once, and may lag by 15 seconds.
                       properties:
                         assignedJobs:
                           description: 'AssignedJobs is the demand: jobs that wait
@@ -643,7 +645,7 @@ spec:
                 type: object
               statistics:
                 description: Statistics are GitHub's latest counts. They are absent
-                  until GitHub has answered once.
+                  until GitHub has answered once, and may lag by 15 seconds.
                 properties:
                   assignedJobs:
                     description: 'AssignedJobs is the demand: jobs that wait for a
