@@ -120,17 +120,12 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 	if stuck || plan.Queued == 0 || !equality.Semantic.DeepEqual(want, stored) {
 		want.Queued = int32(plan.Queued)
 	}
-	if plan.Queued > 0 || plan.Counts.Busy > 0 {
+	if plan.Queued+int(plan.Counts.Busy) > 0 {
 		w.jobsAt = c.now
 	}
 	if !equality.Semantic.DeepEqual(want, stored) {
 		w.dirtyAt = cmp.Or(w.dirtyAt, c.now)
-		due := w.dirtyAt.Add(countsDelay)
-		// A set whose counts move without jobs has been edited, and someone is likely to be watching it.
-		lag := max(poll.StatusLag(c.Timing.Resync), countsDelay)
-		if !stuck && c.now.Sub(w.jobsAt) < lag && onlyLiveCountsDiffer(want, stored) {
-			due = w.dirtyAt.Add(lag)
-		}
+		due := w.dirtyAt.Add(c.gatherFor(want, stored, stuck))
 		if !urgent && !c.reached(due) {
 			c.wakeAt(due)
 			return nil
@@ -153,6 +148,17 @@ func (c *reconcileState) reportPlan(ctx context.Context, in fleet.Input, plan fl
 		c.set.fleet.Reserve(plan.Reservations)
 		c.dispatch(c.set)
 	})
+}
+
+// gatherFor returns how long a change that is not urgent waits for others.
+// A set whose counts move without jobs has been edited, and someone is likely to be watching it.
+func (c *reconcileState) gatherFor(want, stored *v1alpha1.RunnerSetStatus, stuck bool) time.Duration {
+	lag := max(poll.StatusLag(c.Timing.Resync), countsDelay)
+	hadJobs := c.now.Sub(c.set.status.jobsAt) < lag
+	if hadJobs && !stuck && onlyLiveCountsDiffer(want, stored) {
+		return lag
+	}
+	return countsDelay
 }
 
 // onlyLiveCountsDiffer reports whether two statuses differ in nothing that a controller waits for.
