@@ -172,7 +172,7 @@ func (w *world) buildTwice() {
 	warm, warmPackages := build("by-main go-build")
 	w.Logf("The build took %s cold, for %d packages, and %s warm, for %d", cold, coldPackages, warm, warmPackages)
 	if coldPackages < 100 || warmPackages > 1 {
-		w.Error("the warm build should have compiled none of the standard library, and the cold one all that it needs")
+		w.Errorf("the warm build should have compiled none of the standard library, and the cold one all that it needs")
 	}
 }
 

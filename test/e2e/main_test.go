@@ -75,6 +75,9 @@ type world struct {
 	github *githubsim.Server
 	seen   *history
 
+	// faults are the test's failures so far.
+	faults []string
+
 	// cancelled and killed count the jobs that the test has ended so itself.
 	cancelled, killed int
 
@@ -160,6 +163,22 @@ func (w *world) finish() {
 		}
 	}
 	w.must(w.Stop())
+	// The dump is long, and CI may show only the end of the output.
+	for _, fault := range w.faults {
+		w.Log("Failed:", fault)
+	}
+}
+
+func (w *world) Errorf(format string, args ...any) {
+	w.Helper()
+	w.faults = append(w.faults, fmt.Sprintf(format, args...))
+	w.T.Errorf(format, args...)
+}
+
+func (w *world) Fatalf(format string, args ...any) {
+	w.Helper()
+	w.Errorf(format, args...)
+	w.FailNow()
 }
 
 // dump prints the state of things, and copies the logs out of the sandbox.
@@ -181,7 +200,7 @@ func work(elem ...string) string { return filepath.Join(append([]string{os.TempD
 func (w *world) must(err error) {
 	w.Helper()
 	if err != nil {
-		w.Fatal(err)
+		w.Fatalf("%v", err)
 	}
 }
 

@@ -42,7 +42,7 @@ func (w *world) unseen() {
 	w.waitHealth(progressing, subjects...)
 	w.seen.locked(func() {
 		if w.seen.states.Has(synced + "/" + healthy) {
-			w.Error("the Application was Healthy without a provider")
+			w.Errorf("the Application was Healthy without a provider")
 		}
 	})
 

@@ -50,7 +50,7 @@ func (w *world) waitRunners(id identity, want ...string) {
 	})
 }
 
-// waitTemplate waits until a RunnerSet's template names an image.
+// waitTemplate waits until the next runner of a full set will have an image: its trial is over, or needs only a place.
 func (w *world) waitTemplate(id identity, image string) {
 	w.Helper()
 	w.eventually("RunnerSet "+id.RunnerSetName+" has the image "+image, func(ctx context.Context) error {
@@ -60,6 +60,12 @@ func (w *world) waitTemplate(id identity, image string) {
 		}
 		if template := string(set.Spec.Template.Raw); !strings.Contains(template, image) {
 			return fmt.Errorf("its template is %s", template)
+		}
+		if set.Status.ObservedGeneration != set.Generation {
+			return errors.New("the provider has yet to read it")
+		}
+		if trial := set.Status.Rollout; trial != nil && !trial.State.Ended() && !strings.Contains(trial.Message, "when one ends") {
+			return fmt.Errorf("its trial is %+v", trial)
 		}
 		return nil
 	})
@@ -122,12 +128,12 @@ func (w *world) rollBack() {
 func (w *world) underLoad(version, image string, commit func()) {
 	w.Helper()
 	ids := w.identifyAll(subjects...)
-	var early, long []githubsim.JobID
+	var early, late, long []githubsim.JobID
 	for _, s := range subjects {
 		jobs := w.queue(s.max, s)
-		early, long = append(early, jobs[0]), append(long, jobs[1:]...)
+		early, late, long = append(early, jobs[0]), append(late, jobs[1]), append(long, jobs[2:]...)
 	}
-	w.waitJobs(githubsim.JobRunning, slices.Concat(early, long))
+	w.waitJobs(githubsim.JobRunning, slices.Concat(early, late, long))
 	next, last := w.queue(1, subjects...), w.queue(1, subjects...)
 	w.seen.mark()
 	opened := w.github.Ledger().Sessions.Opened
@@ -157,7 +163,8 @@ func (w *world) underLoad(version, image string, commit func()) {
 	w.waitApp(teamApp, healthy)
 	w.waitJobs(githubsim.JobRunning, next)
 
-	w.release(long)
+	// Only one place comes free in each set. With more, a runner of the last good template would race the canary.
+	w.release(late)
 	w.waitJobs(githubsim.JobRunning, last)
 	w.seen.locked(func() {
 		for _, id := range last {
@@ -169,7 +176,7 @@ func (w *world) underLoad(version, image string, commit func()) {
 			}
 		}
 	})
-	w.release(slices.Concat(next, last))
+	w.release(slices.Concat(long, next, last))
 	same(w, "new sessions, one for each listener", len(subjects), w.github.Ledger().Sessions.Opened-opened)
 	same(w, "identities", ids, w.identifyAll(subjects...))
 }
