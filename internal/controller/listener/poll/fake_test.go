@@ -53,7 +53,9 @@ type fakeSet struct {
 	counts         v1alpha1.Statistics
 	offered        []int64
 	acknowledged   []int
-	messages       chan *github.Message
+	// acknowledgeTakes is added to the time of each acknowledgement.
+	acknowledgeTakes time.Duration
+	messages         chan *github.Message
 }
 
 // inWorld runs a test with the scale sets 1 and 2, and a Listener for 5 runners on the first.
@@ -88,6 +90,9 @@ func (w *world) input() Input { return Input{Listener: w.stored(), GitHub: fakeG
 
 func (w *world) start() {
 	w.loop = Start(w.t.Context(), w.options(), w.input())
+	// The clock stops when the test returns, and a call that was under way would never end.
+	done := w.loop.Done()
+	w.t.Cleanup(func() { <-done })
 	synctest.Wait()
 }
 
@@ -246,6 +251,7 @@ func (q *fakeQueue) Poll(ctx context.Context, _, capacity int) (*github.Message,
 }
 
 func (q *fakeQueue) Acknowledge(_ context.Context, id int) error {
+	time.Sleep(q.set(q.scaleSetID).acknowledgeTakes)
 	time.Sleep(time.Millisecond) // The loop takes a round trip of 0 for one that it has not measured.
 	return q.call("acknowledge", func() error {
 		q.fake.acknowledged = append(q.fake.acknowledged, id)

@@ -141,7 +141,8 @@ func (l *Loop) step(ctx context.Context) error {
 	if err := l.publish(ctx); err != nil {
 		return err
 	}
-	l.session.acknowledge(ctx)
+	awaitAcknowledgement := l.session.acknowledge(ctx)
+	defer awaitAcknowledgement()
 	if err := l.acquire(ctx); err != nil {
 		return err
 	}

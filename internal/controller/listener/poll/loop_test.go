@@ -42,9 +42,45 @@ func TestTheCountsOfARepeatedMessageAreIgnored(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.start()
 		w.send(3, github.Message{ID: 7})
-		w.set(1).messages <- &github.Message{ID: 7, Statistics: jobs(0)}
+		for range 2 {
+			w.set(1).messages <- &github.Message{ID: 7, Statistics: jobs(0)}
+			w.run(time.Second)
+			expect(w, "demand", 3, w.stored().Status.Statistics.AssignedJobs)
+		}
+		expect(w, "acknowledged", []int{7, 7}, w.set(1).acknowledged)
+	})
+}
+
+func TestTheNextPollDoesNotWaitForAnAcknowledgement(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.sets[1].acknowledgeTakes = 2 * time.Second
+		w.start()
+		w.send(1, github.Message{ID: 1})
+		expect(w, "acknowledged", nil, w.set(1).acknowledged)
+		expect(w, "polls", 2, w.count("poll"))
+
+		w.send(2, github.Message{ID: 2})
+		w.run(5 * time.Second)
+		expect(w, "acknowledged", []int{1, 2}, w.set(1).acknowledged)
+		expect(w, "demand", 2, w.stored().Status.Statistics.AssignedJobs)
+	})
+}
+
+func TestPollsWaitWhereGitHubRepeatsAMessageUntilItIsAcknowledged(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.sets[1].acknowledgeTakes = 2 * time.Second
+		w.start()
+		w.send(1, github.Message{ID: 1})
+		w.send(1, github.Message{ID: 1})
 		w.run(time.Second)
-		expect(w, "demand", 3, w.stored().Status.Statistics.AssignedJobs)
+		expect(w, "acknowledged", []int{1}, w.set(1).acknowledged)
+		expect(w, "recounts", 0, w.count("refresh"))
+
+		polls := w.count("poll")
+		w.send(2, github.Message{ID: 2})
+		expect(w, "polls during the next acknowledgement", polls, w.count("poll"))
+		w.run(2 * time.Second)
+		expect(w, "polls after it", polls+1, w.count("poll"))
 	})
 }
 

@@ -153,6 +153,11 @@ func (l *Loop) handleResult(ctx context.Context, p *longPoll, r pollResult) erro
 	l.recordAdvertised(p.capacity)
 
 	repeated := m != nil && m.ID <= s.highestMessageID && m.ID == s.lastMessageID
+	if repeated && s.acknowledging {
+		// The poll has overtaken the acknowledgement. From now on polls wait for it.
+		s.repeatsUntilAcknowledged = true
+		return nil
+	}
 	if m == nil || repeated {
 		backoff.Sleep(ctx, minPollInterval-time.Since(p.started))
 	}

@@ -2,7 +2,10 @@ package poll
 
 import (
 	"context"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
@@ -18,7 +21,10 @@ type session struct {
 
 	// lastMessageID is the message handled last. It is below highestMessageID if GitHub has sent an old one again.
 	lastMessageID, highestMessageID int
-	unacknowledged                  bool
+	// unacknowledged is true until that message's acknowledgement is sent, and acknowledging until it is waited for.
+	unacknowledged, acknowledging bool
+	// repeatsUntilAcknowledged is true once GitHub has sent a message again while its acknowledgement was under way.
+	repeatsUntilAcknowledged bool
 	// gotMessage is true if the latest poll brought a message.
 	gotMessage bool
 	// failedPolls counts the polls that failed in a row.
@@ -97,14 +103,30 @@ func (l *Loop) closeSession(ctx context.Context) {
 
 // acknowledge makes one attempt for each message. Later polls skip the message even if that fails, and it does
 // no harm if a later session gets it again.
-func (s *session) acknowledge(ctx context.Context) {
+//
+// The call runs beside the next poll, so that a job which is queued meanwhile does not wait for it. The caller must
+// call wait before it changes the session's credential or acknowledges again.
+func (s *session) acknowledge(ctx context.Context) (wait func()) {
 	if !s.unacknowledged {
-		return
+		return func() {}
 	}
-	s.unacknowledged = false
-	began := time.Now()
-	err := s.queue.Acknowledge(ctx, s.lastMessageID)
-	if err == nil {
-		s.roundTrip = time.Since(began)
+	s.unacknowledged, s.acknowledging = false, true
+	id, began := s.lastMessageID, time.Now()
+	var call errgroup.Group
+	var took time.Duration
+	call.Go(func() error {
+		err := fault.Contain(func() error { return s.queue.Acknowledge(ctx, id) })
+		took = time.Since(began)
+		return err
+	})
+	wait = sync.OnceFunc(func() {
+		if call.Wait() == nil {
+			s.roundTrip = took
+		}
+		s.acknowledging = false
+	})
+	if s.repeatsUntilAcknowledged {
+		wait()
 	}
+	return wait
 }
