@@ -59,9 +59,8 @@ type key struct {
 type Collector struct {
 	// mu guards the Collector and its Slots, so that no scrape sees a set's series half replaced.
 	mu      sync.Mutex
-	gauges  map[group][]*prometheus.GaugeVec
 	retired *prometheus.CounterVec
-	// own has the series that each set keeps for itself, since they differ in their labels or bounds.
+	// own has all other series, which each set keeps for itself.
 	own map[key]ownSeries
 	// writers holds the Slot that last wrote each key. Only that one may remove the series.
 	writers map[key]*Slot
@@ -73,7 +72,7 @@ type ownSeries interface {
 
 // NewCollector returns an empty Collector.
 func NewCollector() *Collector {
-	return &Collector{gauges: newGauges(), retired: newRetiredCounter(), own: map[key]ownSeries{}, writers: map[key]*Slot{}}
+	return &Collector{retired: newRetiredCounter(), own: map[key]ownSeries{}, writers: map[key]*Slot{}}
 }
 
 // Describe implements prometheus.Collector.
@@ -86,15 +85,10 @@ func (c *Collector) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-// collectShared sends the series of the shared vectors. It returns the sets' own, which do not need the lock.
+// collectShared sends the series of the shared vector. It returns the sets' own, which do not need the lock.
 func (c *Collector) collectShared(out chan<- prometheus.Metric) []ownSeries {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, vectors := range c.gauges {
-		for _, v := range vectors {
-			v.Collect(out)
-		}
-	}
 	c.retired.Collect(out)
 	return slices.Collect(maps.Values(c.own))
 }
@@ -104,12 +98,8 @@ func (c *Collector) remove(k key) {
 	if c.writers[k] == nil {
 		return
 	}
-	set := prometheus.Labels{"namespace": k.namespace, "name": k.name}
-	for _, v := range c.gauges[k.group] {
-		v.DeletePartialMatch(set)
-	}
 	if k.group == groupRunners {
-		c.retired.DeletePartialMatch(set)
+		c.retired.DeletePartialMatch(prometheus.Labels{"namespace": k.namespace, "name": k.name})
 	}
 	delete(c.own, k)
 	delete(c.writers, k)

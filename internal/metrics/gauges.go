@@ -9,29 +9,45 @@ import (
 	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 )
 
-// newGauges returns each group's gauges, in the order in which its setter below lists their values.
-func newGauges() map[group][]*prometheus.GaugeVec {
-	gauge := func(name, help string, extra ...string) *prometheus.GaugeVec {
-		return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, slices.Concat(identityLabels, extra))
-	}
-	return map[group][]*prometheus.GaugeVec{
-		groupDemand: {
-			gauge("gha_assigned_jobs", "Jobs that wait for a runner or run on one."),
-			gauge("gha_running_jobs", "Jobs that run."),
-			gauge("gha_registered_runners", "Runners that GitHub knows."),
-			gauge("gha_busy_runners", "Runners that have a job."),
-			gauge("gha_idle_runners", "Connected runners without a job."),
-			gauge("gha_min_runners", "Spare runners wanted now."),
-			gauge("gha_max_runners", "The cap on runners now."),
-			gauge("gha_desired_runners", "Runners wanted now."),
-		},
-		groupRunners: {
-			gauge("gha_controller_pending_ephemeral_runners", "Runners that are starting."),
-			gauge("gha_controller_running_ephemeral_runners", "Runners that run, idle or busy."),
-			gauge("gha_controller_failed_ephemeral_runners", "Runners that failed in a row before they took a job."),
-		},
-		groupListening: {gauge("gha_controller_running_listeners", "1 if the scale set's listener receives jobs, else 0.")},
-		groupReady:     {gauge("gha_scale_set_ready", "1 if a job could run now, else 0.", "reason")},
+func gauge(name, help string, extra ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, slices.Concat(identityLabels, extra), nil)
+}
+
+// gaugeDescs has each group's gauges, in the order in which its setter below lists their values.
+var gaugeDescs = map[group][]*prometheus.Desc{
+	groupDemand: {
+		gauge("gha_assigned_jobs", "Jobs that wait for a runner or run on one."),
+		gauge("gha_running_jobs", "Jobs that run."),
+		gauge("gha_registered_runners", "Runners that GitHub knows."),
+		gauge("gha_busy_runners", "Runners that have a job."),
+		gauge("gha_idle_runners", "Connected runners without a job."),
+		gauge("gha_min_runners", "Spare runners wanted now."),
+		gauge("gha_max_runners", "The cap on runners now."),
+		gauge("gha_desired_runners", "Runners wanted now."),
+	},
+	groupRunners: {
+		gauge("gha_controller_pending_ephemeral_runners", "Runners that are starting."),
+		gauge("gha_controller_running_ephemeral_runners", "Runners that run, idle or busy."),
+		gauge("gha_controller_failed_ephemeral_runners", "Runners that failed in a row before they took a job."),
+	},
+	groupListening: {gauge("gha_controller_running_listeners", "1 if the scale set's listener receives jobs, else 0.")},
+	groupReady:     {gauge("gha_scale_set_ready", "1 if a job could run now, else 0.", "reason")},
+}
+
+// gauges are one set's values of a group, and are never changed. They become series only during a scrape,
+// since a GaugeVec would hold a kilobyte for each.
+type gauges struct {
+	group  group
+	labels []string
+	values []int
+}
+
+func (g gauges) collect(out chan<- prometheus.Metric) {
+	for i, desc := range gaugeDescs[g.group] {
+		// A label that is not UTF-8 costs only its own series.
+		if m, err := prometheus.NewConstMetric(desc, prometheus.GaugeValue, float64(g.values[i]), g.labels...); err == nil {
+			out <- m
+		}
 	}
 }
 
@@ -63,12 +79,7 @@ func (s *Slot) set(g group, id Identity, labels []string, values ...int) {
 	s.collector.mu.Lock()
 	defer s.collector.mu.Unlock()
 	s.takeOver(g, id, labels)
-	for i, v := range s.collector.gauges[g] {
-		// A label that is not UTF-8 costs only its own series.
-		if gauge, err := v.GetMetricWithLabelValues(labels...); err == nil {
-			gauge.Set(float64(values[i]))
-		}
-	}
+	s.collector.own[s.key] = gauges{g, s.labels, values}
 	s.publishRetired()
 }
 
