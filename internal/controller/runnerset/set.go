@@ -21,8 +21,10 @@ import (
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 )
 
-// A plan looks at every runner, so a large fleet gathers events for longer before the next.
+// One step of a runner causes several events, which one plan can serve. A plan looks at every runner, so a large
+// fleet gathers events for longer. New demand waits for neither.
 const (
+	shortestReplan  = 25 * time.Millisecond
 	replanPerRunner = 100 * time.Microsecond
 	longestReplan   = 250 * time.Millisecond
 )
@@ -217,7 +219,7 @@ func (s *set) pause() {
 }
 
 func (s *set) replan(q queue) {
-	delay := min(time.Duration(s.size.Load())*replanPerRunner, longestReplan)
+	delay := min(max(time.Duration(s.size.Load())*replanPerRunner, shortestReplan), longestReplan)
 	q.AddAfter(reconcile.Request{NamespacedName: s.key}, delay)
 }
 

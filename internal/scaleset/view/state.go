@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -27,6 +29,10 @@ func (s *ScaleSet) Paused() bool {
 
 // Observing reports whether the policies rule out a listener and runners.
 func (s *ScaleSet) Observing() bool {
+	// Every reconcile asks, and Crossplane's resolver builds its table of policies each time.
+	if slices.Contains(s.Object.GetManagementPolicies(), xpv2.ManagementActionAll) {
+		return false
+	}
 	policy := s.Policy()
 	return !policy.ShouldCreate() && !policy.ShouldUpdate()
 }
