@@ -105,6 +105,8 @@ func (f *Fleet) verifyDone(r *runner, o Outcome, now time.Time) {
 	case r.state == v1alpha1.RunnerFinishing || r.outOfService():
 	case r.job.taken:
 		f.auditBusy(r, o, now)
+	case ptr.Deref(o.Busy, false):
+		f.tookJob(r, now) // The message was lost.
 	case o.Found:
 		f.auditConnection(r, now)
 	default:

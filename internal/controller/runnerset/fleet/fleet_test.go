@@ -164,6 +164,11 @@ func TestJobsAreSpared(t *testing.T) {
 			want(m, "the busy label", "true", m.kube.pods[first[0]].Labels[v1alpha1.LabelBusy])
 			want(m, "the job's id", "job-of-"+first[0], m.kube.pods[first[0]].Annotations[v1alpha1.AnnotationJobID])
 		}},
+		"AnAuditRevealsAJob": {min: 1, max: 1, tell: func(m *model, first []string) {
+			m.github.lossy = 1
+			m.hold(1)
+			m.within(12*time.Minute, "the busy label", func() bool { return m.kube.pods[first[0]].Labels[v1alpha1.LabelBusy] == "true" })
+		}},
 		"GitHubsRefusalRevealsAJob": {min: 1, max: 1, tell: func(m *model, first []string) {
 			m.github.lossy = 1
 			m.hold(1)

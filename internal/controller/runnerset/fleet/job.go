@@ -12,7 +12,7 @@ const maxCount = 1_000_000
 
 // jobEvidence is what is known of a runner's one job.
 type jobEvidence struct {
-	// taken is true once a message, the pod's label or a refused removal has shown a job. It stays true.
+	// taken is true once a message, the pod's label, a look-up or a refused removal has shown a job. It stays true.
 	taken bool
 	// event describes the job, if a message has.
 	event v1alpha1.JobEvent
