@@ -87,7 +87,9 @@ func single(ctx context.Context, r *rig) ([]sample, error) {
 // A cost is what some jobs took that were queued at once, and later ended at once.
 type cost struct {
 	up, down time.Duration
-	pods     float64
+	// unprotected is the longest time from a job's start until its pod was marked busy.
+	unprotected time.Duration
+	pods        float64
 	// These are for each job. CPU time, in ms, and the growth of peak memory, in KiB, are the provider's.
 	writes, cpu, memory float64
 }
@@ -95,6 +97,10 @@ type cost struct {
 // runJobs expects a settled cluster, and leaves one.
 func (r *rig) runJobs(ctx context.Context, s *subject, n int) (c cost, err error) {
 	before, err := r.usage()
+	if err != nil {
+		return c, err
+	}
+	audit, err := r.Audit()
 	if err != nil {
 		return c, err
 	}
@@ -114,13 +120,18 @@ func (r *rig) runJobs(ctx context.Context, s *subject, n int) (c cost, err error
 			phase("up", &c.up, func() (time.Duration, error) { return s.start(ctx, n) }),
 			func() error { return s.awaitRunning(ctx) },
 			// Ending sooner would spare the provider the writes that mark a pod as busy.
-			func() error { return r.settle(ctx) },
+			func() error { return r.awaitQuiet(ctx, markQuiet) },
 			phase("down", &c.down, func() (time.Duration, error) { return s.end(ctx) }),
 		)
 	})
 	if err != nil {
 		return c, err
 	}
+	all, err := counted(audit)
+	if err != nil {
+		return c, err
+	}
+	c.unprotected = s.slowestMark(all)
 	after, err := r.usage()
 	jobs := float64(n)
 	c.pods, c.writes = float64(s.podsSeen()-pods), float64(writes)/jobs
@@ -146,6 +157,7 @@ func burst(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"500 jobs at once, until all Pods exist", "s", timesFloor(1.5)}.against(floor.up.Seconds(), provider.up.Seconds()),
 		measure{"All 500 end, until no Pod is left", "s", timesFloor(1.5)}.against(floor.down.Seconds(), provider.down.Seconds()),
+		measure{"A job's start until its Pod is protected, worst", "s", atMost(6)}.is(provider.unprotected.Seconds()),
 		measure{"Writes for each job in the burst", "", atMost(5.5)}.against(floor.writes, provider.writes),
 		measure{"Pods started for 500 jobs", "", atMost(505)}.against(floor.pods, provider.pods),
 		measure{"Provider's CPU time for each job", "ms", nil}.is(provider.cpu),

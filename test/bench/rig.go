@@ -30,6 +30,8 @@ const (
 	// quiet outlasts any write that the provider puts off, but for the live counts. longQuiet outlasts those too.
 	quiet     = 2500 * time.Millisecond
 	longQuiet = 15 * time.Second
+	// markQuiet outlasts the short poll, after which the provider hears of the last jobs' starts.
+	markQuiet = 5 * time.Second
 )
 
 // A rig is the cluster and provider of one run.

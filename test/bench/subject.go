@@ -87,6 +87,21 @@ func (s *subject) end(ctx context.Context) (time.Duration, error) {
 	return last.GoneAt.Sub(endedAt), nil
 }
 
+// slowestMark returns the longest time from a job's start until the patch that marks its pod as busy.
+func (s *subject) slowestMark(writes cluster.Writes) (slowest time.Duration) {
+	startedAt := map[string]time.Time{}
+	for _, job := range s.GitHub.Jobs() {
+		startedAt[job.RunnerName] = job.StartedAt
+	}
+	for _, w := range writes {
+		if at, started := startedAt[w.Name]; started && w.Verb == "patch" && w.Resource == "pods" {
+			slowest = max(slowest, w.Time.Sub(at))
+			delete(startedAt, w.Name)
+		}
+	}
+	return slowest
+}
+
 // cycle runs n jobs to their end without a pause, and returns what start does.
 func (s *subject) cycle(ctx context.Context, n int) (took time.Duration, err error) {
 	err = steps(
