@@ -49,6 +49,7 @@ spec:
                 - {name: health, containerPort: 8081}
               livenessProbe:
                 httpGet: {path: /healthz, port: health}
+                timeoutSeconds: 5 # A node that is short of CPU is no reason for a restart.
               readinessProbe:
                 httpGet: {path: /readyz, port: health}
                 periodSeconds: 2
