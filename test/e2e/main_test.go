@@ -137,6 +137,7 @@ func play(t *testing.T, s site, steps []step) {
 		t.Fatal("this test starts a kubelet, and must do so in its sandbox: run `make e2e`")
 	}
 	w := newWorld(t, s)
+	defer w.repeatFaults()
 	defer w.finish()
 	for _, step := range steps {
 		ok := t.Run(step.name, func(t *testing.T) {
@@ -163,7 +164,10 @@ func (w *world) finish() {
 		}
 	}
 	w.must(w.Stop())
-	// The dump is long, and CI may show only the end of the output.
+}
+
+// repeatFaults comes last, because the dump is long and CI may show only the end of the output.
+func (w *world) repeatFaults() {
 	for _, fault := range w.faults {
 		w.Log("Failed:", fault)
 	}

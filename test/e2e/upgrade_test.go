@@ -79,6 +79,14 @@ func (w *world) sessions() map[string]string {
 	return all
 }
 
+func (w *world) sessionsOpened() map[string]int {
+	all := map[string]int{}
+	for _, set := range w.github.ScaleSets() {
+		all[set.Name] = set.SessionsOpened
+	}
+	return all
+}
+
 // changeTemplate changes only the runner image, while the claim has two busy runners and a spare one.
 func (w *world) changeTemplate() {
 	ids, sessions := w.identifyAll(subjects...), w.sessions()
@@ -136,7 +144,7 @@ func (w *world) underLoad(version, image string, commit func()) {
 	w.waitJobs(githubsim.JobRunning, slices.Concat(early, late, long))
 	next, last := w.queue(1, subjects...), w.queue(1, subjects...)
 	w.seen.mark()
-	opened := w.github.Ledger().Sessions.Opened
+	opened := w.sessionsOpened()
 
 	commit()
 	w.eventually("The next provider's pod exists", func(ctx context.Context) error {
@@ -177,6 +185,11 @@ func (w *world) underLoad(version, image string, commit func()) {
 		}
 	})
 	w.release(slices.Concat(long, next, last))
-	same(w, "new sessions, one for each listener", len(subjects), w.github.Ledger().Sessions.Opened-opened)
+	for _, s := range subjects {
+		// The old standby may lead for a moment before it is stopped too, and open an embedded listener's session.
+		if n := w.sessionsOpened()[s.name] - opened[s.name]; n != 1 && (s.dedicated || n != 2) {
+			w.Errorf("the listener of %s opened %d sessions", s.name, n)
+		}
+	}
 	same(w, "identities", ids, w.identifyAll(subjects...))
 }
