@@ -17,7 +17,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/fault"
 )
 
-// A Session receives a scale set's messages. It serves one goroutine, but Refresh may run beside a Poll.
+// A Session receives a scale set's messages. Its calls may run side by side, but not beside Use.
 type Session struct {
 	// ID is GitHub's id for the session.
 	ID string

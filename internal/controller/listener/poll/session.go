@@ -104,7 +104,7 @@ func (l *Loop) closeSession(ctx context.Context) {
 // acknowledge makes one attempt for each message. Later polls skip the message even if that fails, and it does
 // no harm if a later session gets it again.
 //
-// The call runs beside the next poll, so that a job which is queued meanwhile does not wait for it. The caller must
+// The call runs beside the next poll, which saves a job that is queued meanwhile a round trip. The caller must
 // call wait before it changes the session's credential or acknowledges again.
 func (s *session) acknowledge(ctx context.Context) (wait func()) {
 	if !s.unacknowledged {
