@@ -13,15 +13,14 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
@@ -38,6 +37,9 @@ const (
 	recheckUsable   = time.Minute
 	recheckUnusable = 5 * time.Second
 )
+
+// gather lets one reconcile serve the news of many users, since each reconcile reads them all.
+const gather = time.Second
 
 // A User is a kind of managed resource that can name a config. Its Object and List are empty.
 type User struct {
@@ -57,8 +59,11 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o controller.Options, users []
 		if err := mgr.GetFieldIndexer().IndexField(ctx, user.Object, config.UserIndex, configKey); err != nil {
 			return fmt.Errorf("cannot index %T: %w", user.Object, err)
 		}
-		b.Watches(user.Object, handler.EnqueueRequestsFromMapFunc(configRequest),
-			builder.WithPredicates(predicate.Funcs{UpdateFunc: concernsConfig}))
+		b.Watches(user.Object, handler.Funcs{
+			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { q.Add(configRequest(e.Object)) },
+			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { q.Add(configRequest(e.Object)) },
+			UpdateFunc: userChanged,
+		})
 	}
 	// The resolver is not the other controllers', which would be handed what it read before they asked.
 	configs := config.NewResolver(mgr.GetCache(), mgr.GetAPIReader(), clock.RealClock{})
@@ -68,19 +73,27 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o controller.Options, users []
 	return setupSweeper(mgr, o)
 }
 
-// concernsConfig reports whether a user may have changed its config, or has learnt something about it.
-func concernsConfig(e event.UpdateEvent) bool {
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// userChanged queues the configs of a user that has moved from one to another, or has learnt something about its own.
+func userChanged(_ context.Context, e event.UpdateEvent, q queue) {
 	before, after := e.ObjectOld.(resource.Managed), e.ObjectNew.(resource.Managed)
-	return before.GetGeneration() != after.GetGeneration() || outcomeOf(before) != outcomeOf(after)
+	switch {
+	case before.GetGeneration() != after.GetGeneration():
+		q.Add(configRequest(before))
+		q.Add(configRequest(after))
+	case outcomeOf(before) != outcomeOf(after):
+		q.AddAfter(configRequest(after), gather)
+	}
 }
 
 // configKey is a user's entry in config.UserIndex.
 func configKey(user client.Object) []string { return []string{config.RefOf(user).Key()} }
 
 // configRequest names the config that a user refers to.
-func configRequest(_ context.Context, user client.Object) []reconcile.Request {
+func configRequest(user client.Object) reconcile.Request {
 	ref := config.RefOf(user)
-	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}}}
+	return reconcile.Request{NamespacedName: client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}}
 }
 
 // A reconciler counts the managed resources that name a config. Crossplane's own counts ProviderConfigUsages, but a

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/providerconfig"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -15,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache/informertest"
@@ -22,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -163,9 +167,35 @@ func TestConfigRequest(t *testing.T) {
 		v1alpha1.ProviderConfigKind:        {Namespace: "a", Name: "default"},
 		v1alpha1.ClusterProviderConfigKind: {Name: "default"},
 	} {
-		got := configRequest(t.Context(), scaleSet("a", "linux", kind))
-		if diff := cmp.Diff([]reconcile.Request{{NamespacedName: want}}, got); diff != "" {
+		got := configRequest(scaleSet("a", "linux", kind))
+		if diff := cmp.Diff(reconcile.Request{NamespacedName: want}, got); diff != "" {
 			t.Errorf("%s: -want, +got:\n%s", kind, diff)
 		}
 	}
+}
+
+func TestAUsersNewsIsGatheredAndItsEditIsNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
+		defer q.ShutDown()
+		expect := func(what string, want int) {
+			t.Helper()
+			synctest.Wait()
+			if q.Len() != want {
+				t.Fatalf("%s: %d configs are queued, want %d", what, q.Len(), want)
+			}
+		}
+		before := scaleSet("a", "linux", v1alpha1.ProviderConfigKind)
+		refused := before.DeepCopy()
+		refused.SetConditions(xpv2.Condition{Type: xpv2.TypeReady, Reason: v1alpha1.ReasonCredentialsRejected})
+		userChanged(t.Context(), event.UpdateEvent{ObjectOld: before, ObjectNew: refused}, q)
+		expect("at once", 0)
+		time.Sleep(gather)
+		expect("after the wait", 1)
+
+		moved := scaleSet("a", "linux", v1alpha1.ClusterProviderConfigKind)
+		moved.Generation++
+		userChanged(t.Context(), event.UpdateEvent{ObjectOld: before, ObjectNew: moved}, q)
+		expect("after a move", 2)
+	})
 }
