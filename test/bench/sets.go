@@ -34,25 +34,29 @@ func (r *rig) idleSets(ctx context.Context, n int) (*harness.Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	return site, r.growTo(ctx, site, n, "")
+	return site, steps(func() error { return r.growTo(ctx, site, n, "") }, func() error { return r.settle(ctx) })
 }
 
-// growTo adds ScaleSets until a site has n. They take turns at the classes, of which "" is none.
+// growTo adds ScaleSets until a site has n, and all are Ready. They take turns at the classes, of which "" is none.
 func (r *rig) growTo(ctx context.Context, site *harness.Site, n int, classes ...string) error {
-	have := site.GitHub.Ledger().Sessions.Live
-	create := func(ctx context.Context, i int) error {
-		set := site.ScaleSet(setName(have + i))
-		set.Spec.ForProvider.RunnerClassName = classes[i%len(classes)]
-		return r.Client.Create(ctx, set)
+	live := func() int { return site.GitHub.Ledger().Sessions.Live }
+	// Each wait has a deadline, so a huge site grows by one large site at a time.
+	for have := live(); have < n; have += largeSite {
+		more := min(n-have, largeSite)
+		create := func(ctx context.Context, i int) error {
+			set := site.ScaleSet(setName(have + i))
+			set.Spec.ForProvider.RunnerClassName = classes[i%len(classes)]
+			return r.Client.Create(ctx, set)
+		}
+		progress("  creating sets %d to %d", have+1, have+more)
+		if err := each(ctx, more, create); err != nil {
+			return err
+		}
+		if err := until(ctx, "every set to listen", func() bool { return live() == have+more }); err != nil {
+			return err
+		}
 	}
-	listening := func() bool { return site.GitHub.Ledger().Sessions.Live == n }
-	progress("  creating %d sets", n-have)
-	return steps(
-		func() error { return each(ctx, n-have, create) },
-		func() error { return until(ctx, "every set to listen", listening) },
-		func() error { return cluster.Poll(ctx, patience, r.allReady) },
-		func() error { return r.settle(ctx) },
-	)
+	return cluster.Poll(ctx, patience, r.allReady)
 }
 
 func (r *rig) allReady(ctx context.Context) error {
