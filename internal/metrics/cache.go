@@ -15,8 +15,7 @@ const Published = "Published"
 var (
 	cacheJobsDesc    = describe("gha_cache_jobs_total", "Jobs that started on a clone of the cache, or empty.", "result")
 	cacheVolumesDesc = describe("gha_cache_volumes_total", "Jobs' volumes that were published, or why not.", "result")
-	cacheAgeDesc     = prometheus.NewDesc(
-		"gha_cache_generation_age_seconds", "Time since the latest generation was published.", identityLabels, nil)
+	cacheAgeDesc     = describe("gha_cache_generation_age_seconds", "Time since the latest generation was published.")
 )
 
 // A Cache holds the series of one set's cache. Its zero value is ready, and safe for concurrent use.

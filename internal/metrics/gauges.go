@@ -1,37 +1,31 @@
 package metrics
 
 import (
-	"slices"
-
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/scaleset/scaling"
 )
 
-func gauge(name, help string, extra ...string) *prometheus.Desc {
-	return prometheus.NewDesc(name, help, slices.Concat(identityLabels, extra), nil)
-}
-
 // gaugeDescs has each group's gauges, in the order in which its setter below lists their values.
 var gaugeDescs = map[group][]*prometheus.Desc{
 	groupDemand: {
-		gauge("gha_assigned_jobs", "Jobs that wait for a runner or run on one."),
-		gauge("gha_running_jobs", "Jobs that run."),
-		gauge("gha_registered_runners", "Runners that GitHub knows."),
-		gauge("gha_busy_runners", "Runners that have a job."),
-		gauge("gha_idle_runners", "Connected runners without a job."),
-		gauge("gha_min_runners", "Spare runners wanted now."),
-		gauge("gha_max_runners", "The cap on runners now."),
-		gauge("gha_desired_runners", "Runners wanted now."),
+		describe("gha_assigned_jobs", "Jobs that wait for a runner or run on one."),
+		describe("gha_running_jobs", "Jobs that run."),
+		describe("gha_registered_runners", "Runners that GitHub knows."),
+		describe("gha_busy_runners", "Runners that have a job."),
+		describe("gha_idle_runners", "Connected runners without a job."),
+		describe("gha_min_runners", "Spare runners wanted now."),
+		describe("gha_max_runners", "The cap on runners now."),
+		describe("gha_desired_runners", "Runners wanted now."),
 	},
 	groupRunners: {
-		gauge("gha_controller_pending_ephemeral_runners", "Runners that are starting."),
-		gauge("gha_controller_running_ephemeral_runners", "Runners that run, idle or busy."),
-		gauge("gha_controller_failed_ephemeral_runners", "Runners that failed in a row before they took a job."),
+		describe("gha_controller_pending_ephemeral_runners", "Runners that are starting."),
+		describe("gha_controller_running_ephemeral_runners", "Runners that run, idle or busy."),
+		describe("gha_controller_failed_ephemeral_runners", "Runners that failed in a row before they took a job."),
 	},
-	groupListening: {gauge("gha_controller_running_listeners", "1 if the scale set's listener receives jobs, else 0.")},
-	groupReady:     {gauge("gha_scale_set_ready", "1 if a job could run now, else 0.", "reason")},
+	groupListening: {describe("gha_controller_running_listeners", "1 if the scale set's listener receives jobs, else 0.")},
+	groupReady:     {describe("gha_scale_set_ready", "1 if a job could run now, else 0.", "reason")},
 }
 
 // gauges are one set's values of a group, and are never changed. They become series only during a scrape,

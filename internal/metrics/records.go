@@ -15,8 +15,8 @@ import (
 // maxRepositories bounds the repositories that one set's requests are split by.
 const maxRepositories = 100
 
-func describe(name, help, extraLabel string) *prometheus.Desc {
-	return prometheus.NewDesc(name, help, slices.Concat(identityLabels, []string{extraLabel}), nil)
+func describe(name, help string, extraLabels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, slices.Concat(identityLabels, extraLabels), nil)
 }
 
 var (
