@@ -38,8 +38,8 @@ func Of(o runtime.Object) Faults {
 func Unmarshal[T any](data []byte, into *T, faults *Faults) error {
 	t := reflect.TypeFor[T]()
 	*faults = Faults{}
-	// Only a quantity can take long to decode. A type without one is tried as it is first, which nearly always works.
-	if !holdsQuantity(t) {
+	// Only a quantity can take long to decode. Without such a one the object is tried as it is, which nearly always works.
+	if quantitiesFit(data, t) {
 		if err := kjson.UnmarshalCaseSensitivePreserveInts(data, into); err == nil {
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
@@ -44,6 +45,12 @@ func TestWhatIsLeftOut(t *testing.T) {
 			stored: `spec: {forProvider: {containerMode: {dind: {resources: {limits: {cpu: "1e-999999999", memory: 1Gi}}}}}}`,
 			left:   `spec: {forProvider: {containerMode: {dind: {resources: {limits: {memory: 1Gi}}}}}}`,
 			spec:   "spec.forProvider.containerMode.dind.resources.limits.cpu must be a quantity",
+		},
+		"AQuantityThatIsOnlyTooLong": {
+			kind:   &v1alpha1.ScaleSet{},
+			stored: `spec: {forProvider: {containerMode: {dind: {resources: {requests: {cpu: "` + strings.Repeat("1", 65) + `"}}}}}}`,
+			left:   `spec: {forProvider: {containerMode: {dind: {resources: {requests: {}}}}}}`,
+			spec:   "spec.forProvider.containerMode.dind.resources.requests.cpu must be a quantity",
 		},
 		"NoZeroInItsPlace": {
 			kind:   &v1alpha1.Listener{},
@@ -99,5 +106,19 @@ func TestCheapQuantity(t *testing.T) {
 		if got := lenient.CheapQuantity(text); got != want {
 			t.Errorf("%q: got %t, want %t", text, got, want)
 		}
+	}
+}
+
+func TestACostlyQuantityIsFoundInAList(t *testing.T) {
+	var (
+		got    corev1.Pod
+		faults lenient.Faults
+	)
+	const pod = `{"spec": {"containers": [{"name": "a"}, {"resources": {"limits": {"cpu": "1e100"}}}]}}`
+	if err := lenient.Unmarshal([]byte(pod), &got, &faults); err != nil {
+		t.Fatal(err)
+	}
+	if want := "spec.containers[1].resources.limits.cpu must be a quantity"; !strings.HasPrefix(faults.SpecFault, want) {
+		t.Errorf("got the fault %q, want %q", faults.SpecFault, want)
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // A Fault is a value that its Go type cannot hold.
@@ -101,43 +99,31 @@ func FieldType(t reflect.Type, key string) reflect.Type {
 	if t.Kind() == reflect.Map {
 		return t.Elem()
 	}
+	return fieldsOf(t)[key]
+}
+
+// knownFields caches fieldsOf by type, which would otherwise parse a struct's tags for each key of each object.
+var knownFields sync.Map
+
+// fieldsOf returns the types of a struct's fields by JSON key, those of embedded structs included.
+func fieldsOf(t reflect.Type) map[string]reflect.Type {
+	if known, ok := knownFields.Load(t); ok {
+		return known.(map[string]reflect.Type)
+	}
+	fields, own := map[string]reflect.Type{}, map[string]reflect.Type{}
 	for f := range t.Fields() {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if name == "" && f.Anonymous {
-			if inner := FieldType(f.Type, key); inner != nil {
-				return inner
-			}
-		} else if name == key && name != "" && name != "-" {
-			return f.Type
+			maps.Copy(fields, fieldsOf(f.Type))
+		} else if name != "" && name != "-" {
+			own[name] = f.Type
 		}
 	}
-	return nil
+	maps.Copy(fields, own) // A struct's own field hides an embedded one.
+	knownFields.Store(t, fields)
+	return fields
 }
 
 func decodesItself(t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
-}
-
-// quantityHolders caches holdsQuantity by type, which would otherwise search the whole type for each object.
-var quantityHolders sync.Map
-
-// holdsQuantity reports whether a quantity can occur anywhere in t, which must not contain itself.
-func holdsQuantity(t reflect.Type) bool {
-	if known, ok := quantityHolders.Load(t); ok {
-		return known.(bool)
-	}
-	holds := t == reflect.TypeFor[resource.Quantity]()
-	kind := t.Kind()
-	switch {
-	case decodesItself(t):
-		// Its fields are not decoded one by one, so they do not count.
-	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
-		holds = holdsQuantity(t.Elem())
-	case kind == reflect.Struct:
-		for f := range t.Fields() {
-			holds = holds || holdsQuantity(f.Type)
-		}
-	}
-	quantityHolders.Store(t, holds)
-	return holds
 }
