@@ -35,15 +35,10 @@ func (c patchingClient) Update(ctx context.Context, o client.Object, options ...
 	if _, isManaged := o.(resource.Managed); !isManaged || len(options) > 0 {
 		return c.Client.Update(ctx, o, options...)
 	}
-	gvk, err := c.GroupVersionKindFor(o)
+	gvk, stored, err := c.newLike(o)
 	if err != nil {
 		return err
 	}
-	empty, err := c.Scheme().New(gvk)
-	if err != nil {
-		return err
-	}
-	stored := empty.(client.Object)
 	if err := c.live.Get(ctx, client.ObjectKeyFromObject(o), stored); err != nil {
 		return err
 	}
@@ -55,4 +50,17 @@ func (c patchingClient) Update(ctx context.Context, o client.Object, options ...
 	stored.SetManagedFields(o.GetManagedFields())
 	stored.GetObjectKind().SetGroupVersionKind(o.GetObjectKind().GroupVersionKind())
 	return c.Patch(ctx, o, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
+}
+
+// newLike returns the kind of o, and an empty object of that kind.
+func (c patchingClient) newLike(o client.Object) (schema.GroupVersionKind, client.Object, error) {
+	gvk, err := c.GroupVersionKindFor(o)
+	if err != nil {
+		return gvk, nil, err
+	}
+	empty, err := c.Scheme().New(gvk)
+	if err != nil {
+		return gvk, nil, err
+	}
+	return gvk, empty.(client.Object), nil
 }
