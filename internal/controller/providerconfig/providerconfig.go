@@ -79,7 +79,7 @@ type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 func userChanged(_ context.Context, e event.UpdateEvent, q queue) {
 	before, after := e.ObjectOld.(resource.Managed), e.ObjectNew.(resource.Managed)
 	switch {
-	case before.GetGeneration() != after.GetGeneration():
+	case config.RefOf(before) != config.RefOf(after):
 		q.Add(configRequest(before))
 		q.Add(configRequest(after))
 	case outcomeOf(before) != outcomeOf(after):

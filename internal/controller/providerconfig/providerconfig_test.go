@@ -174,7 +174,7 @@ func TestConfigRequest(t *testing.T) {
 	}
 }
 
-func TestAUsersNewsIsGatheredAndItsEditIsNot(t *testing.T) {
+func TestAUsersNewsIsGatheredAndItsMoveIsNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
 		defer q.ShutDown()
@@ -187,7 +187,10 @@ func TestAUsersNewsIsGatheredAndItsEditIsNot(t *testing.T) {
 		}
 		before := scaleSet("a", "linux", v1alpha1.ProviderConfigKind)
 		refused := before.DeepCopy()
-		refused.SetConditions(xpv2.Condition{Type: xpv2.TypeReady, Reason: v1alpha1.ReasonCredentialsRejected})
+		refused.Generation++
+		refused.SetConditions(xpv2.Condition{
+			Type: xpv2.TypeReady, Reason: v1alpha1.ReasonCredentialsRejected, ObservedGeneration: refused.Generation,
+		})
 		userChanged(t.Context(), event.UpdateEvent{ObjectOld: before, ObjectNew: refused}, q)
 		expect("at once", 0)
 		time.Sleep(gather)

@@ -89,13 +89,16 @@ func (c *reconcileState) findPodCreator(ctx context.Context) (string, error) {
 	if err := errors.Join(c.kube.List(ctx, &sets, options...), c.kube.List(ctx, &roles, options...)); err != nil {
 		return "", fmt.Errorf("cannot list the namespace's other sets: %w", err)
 	}
+	// The Role outlasts a change of mode while jobs of the earlier one run.
+	hasRole := map[string]bool{}
+	for _, role := range roles.Items {
+		if createsPods(role) {
+			hasRole[role.Labels[v1alpha1.LabelScaleSetUID]] = true
+		}
+	}
 	for i := range sets.Items {
 		rs := &sets.Items[i]
-		// The Role outlasts a change of mode while jobs of the earlier one run.
-		hasRole := slices.ContainsFunc(roles.Items, func(role rbacv1.Role) bool {
-			return role.Labels[v1alpha1.LabelScaleSetUID] == rs.Labels[v1alpha1.LabelScaleSetUID] && createsPods(role)
-		})
-		if hasRole || usesHooks(rs) {
+		if hasRole[rs.Labels[v1alpha1.LabelScaleSetUID]] || usesHooks(rs) {
 			found = append(found, rs.Name)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
+	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
 // A cloud's webhook copies the role from the service account into a pod once, at its creation, and the pod's token
@@ -78,11 +79,11 @@ func (c *reconcileState) refreshIdentity(ctx context.Context) {
 }
 
 // setsOfAccount returns the RunnerSet of the ScaleSet that made a service account.
-func (r *reconciler) setsOfAccount(_ context.Context, account client.Object) (requests []reconcile.Request) {
-	for _, s := range r.setsIn(account.GetNamespace()) {
-		if string(s.owner.UID) == account.GetLabels()[v1alpha1.LabelScaleSetUID] {
-			requests = append(requests, reconcile.Request{NamespacedName: s.key})
-		}
+func (r *reconciler) setsOfAccount(ctx context.Context, account client.Object) (requests []reconcile.Request) {
+	uid := account.GetLabels()[v1alpha1.LabelScaleSetUID]
+	owners, _ := view.List(ctx, r.kube, view.WithUID(uid), client.UnsafeDisableDeepCopy) // The cache fails only at shutdown.
+	for _, owner := range owners {
+		requests = append(requests, reconcile.Request{NamespacedName: owner.RunnerSetKey()})
 	}
 	return requests
 }
