@@ -120,7 +120,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 			Controller: queue(childWorkers), Connector: connector, Flags: o.ListenerFlags,
 			Image: &listener.Image{Override: o.ListenerImage, Live: mgr.GetAPIReader(), Pod: o.Pod},
 			Loop: poll.Options{
-				Kube: mgr.GetClient(), Metrics: o.Metrics, Log: o.Logger, Runners: link,
+				Kube: mgr.GetClient(), Metrics: o.Metrics, Log: o.Logger, Runners: link, Turns: poll.NewTurns(),
 				Mode: v1alpha1.ListenerEmbedded, Owner: o.Pod.Name, Resync: o.Timing.Resync, IdleResync: o.IdleResync,
 			},
 		})

@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
+	"github.com/provider-gha/provider-gha/test/cluster"
 	"github.com/provider-gha/provider-gha/test/harness"
 )
 
@@ -18,10 +21,12 @@ const (
 
 var classes = []string{"small", "medium", "large"}
 
-// A footprint is what a site's idle sets cost: the highest PSS in MiB, and the time for a restart.
+// A footprint is what a site's idle sets cost.
 type footprint struct {
-	memory  float64
-	restart time.Duration
+	// memory is the highest PSS in MiB.
+	memory float64
+	// restart runs from SIGTERM until all sets listen again, and stored until all have stored their new session.
+	restart, stored time.Duration
 }
 
 func (r *rig) siteWithClasses(ctx context.Context) (*harness.Site, error) {
@@ -39,17 +44,52 @@ func (r *rig) siteWithClasses(ctx context.Context) (*harness.Site, error) {
 
 // footprintOf grows a site to n sets, and restarts the provider.
 func (r *rig) footprintOf(ctx context.Context, site *harness.Site, n int) (f footprint, err error) {
-	var before, after float64
+	var (
+		before, after float64
+		audit         *cluster.Audit
+		stoppedAt     time.Time
+	)
+	// The sessions are stored while the memory is watched.
+	allStored := func(ctx context.Context) error {
+		memory, err := r.highestPSS(ctx, 20*time.Second)
+		if err != nil {
+			return err
+		}
+		after = max(after, memory)
+		storedAt, err := sessionsStoredAt(audit, n)
+		f.stored = storedAt.Sub(stoppedAt)
+		return err
+	}
 	err = steps(
 		func() error { return r.growTo(ctx, site, n, classes...) },
 		func() (err error) { before, err = r.highestPSS(ctx, 5*time.Second); return err },
+		func() (err error) { audit, err = r.Audit(); stoppedAt = time.Now(); return err },
 		func() (err error) { f.restart, err = r.restart(ctx, site.GitHub, n); return err },
-		func() (err error) { after, err = r.highestPSS(ctx, 20*time.Second); return err },
+		func() error { return cluster.Poll(ctx, patience, allStored) },
 		func() error { return r.allReady(ctx) },
 	)
-	progress("  %d sets: %.0f MiB before a restart of %.1f s, %.0f MiB after", n, before, f.restart.Seconds(), after)
+	progress("  %d sets: %.0f MiB before a restart of %.1f s, %.0f MiB after; sessions stored after %.1f s",
+		n, before, f.restart.Seconds(), after, f.stored.Seconds())
 	f.memory = max(before, after)
 	return f, err
+}
+
+// sessionsStoredAt returns when the last of n idle sets first wrote its Listener's status.
+func sessionsStoredAt(audit *cluster.Audit, n int) (last time.Time, err error) {
+	writes, err := counted(audit)
+	if err != nil {
+		return last, err
+	}
+	stored := map[string]bool{}
+	for _, w := range writes {
+		if w.Resource == "listeners/status" && w.Code == http.StatusOK && !stored[w.Name] {
+			stored[w.Name], last = true, w.Time
+		}
+	}
+	if len(stored) < n {
+		return last, fmt.Errorf("only %d of %d sets have stored their session", len(stored), n)
+	}
+	return last, nil
 }
 
 func manySets(ctx context.Context, r *rig) ([]sample, error) {
@@ -61,6 +101,7 @@ func manySets(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"1,000 idle sets with classes: memory (PSS)", "MiB", atMost(250)}.is(f.memory),
 		measure{"1,000 idle sets: SIGTERM until all listen again", "s", atMost(30)}.is(f.restart.Seconds()),
+		measure{"1,000 idle sets: SIGTERM until all sessions are stored", "s", nil}.is(f.stored.Seconds()),
 	}, err
 }
 
@@ -78,6 +119,7 @@ func mostSets(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"10,000 idle sets: memory (PSS)", "MiB", nil}.is(huge.memory),
 		measure{"10,000 idle sets: SIGTERM until all listen again", "s", nil}.is(huge.restart.Seconds()),
+		measure{"10,000 idle sets: SIGTERM until all sessions are stored", "s", nil}.is(huge.stored.Seconds()),
 		measure{"Memory for each set, 10,000 against 1,000", "×", atMost(1.2)}.is(huge.memory / factor / large.memory),
 		measure{"Restart time for each set, 10,000 against 1,000", "×", atMost(1.2)}.
 			is(huge.restart.Seconds() / factor / large.restart.Seconds()),

@@ -35,6 +35,7 @@ type world struct {
 	token string
 	// runners is nil for a dedicated listener.
 	runners Runners
+	turns   Turns
 
 	mu       sync.Mutex
 	listener v1alpha1.Listener
@@ -76,7 +77,7 @@ func inWorld(t *testing.T, test func(w *world)) {
 func (w *world) options() Options {
 	return Options{
 		Kube: w, Metrics: metrics.NewCollector(), Log: logging.NewNopLogger(),
-		Resync: resync, IdleResync: idleResync, Runners: w.runners,
+		Resync: resync, IdleResync: idleResync, Runners: w.runners, Turns: w.turns,
 	}
 }
 

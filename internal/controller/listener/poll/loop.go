@@ -30,6 +30,8 @@ type Options struct {
 	Runners Runners
 	// IdleResync, unless it is zero, takes the place of Resync while Runners says that the set is at rest.
 	IdleResync time.Duration
+	// Turns is nil in a dedicated listener.
+	Turns Turns
 }
 
 // Input is what a loop works from. The loop does not change it.
@@ -168,11 +170,20 @@ func (l *Loop) publish(ctx context.Context) error {
 	if l.isMain() {
 		l.metrics.setDemand(l.in, l.report.want.Statistics)
 	}
-	if l.linked() {
-		l.handOver()
-		if l.writeCanWait(ctx) {
-			return nil
+	if !l.linked() {
+		return l.report.flush(ctx)
+	}
+	l.handOver()
+	if turn := l.awaitedTurn(); turn != nil {
+		select {
+		case turn <- struct{}{}:
+			return l.useTurn(ctx)
+		default:
+			return nil // The wait goes on beside the poll.
 		}
+	}
+	if l.writeCanWait(ctx) {
+		return nil
 	}
 	return l.report.flush(ctx)
 }

@@ -62,6 +62,10 @@ func (l *Loop) poll(ctx context.Context) error {
 				l.recordAdvertised(p.capacity)
 			}
 			return nil
+		case l.awaitedTurn() <- struct{}{}:
+			if err := l.useTurn(ctx); err != nil {
+				return err
+			}
 		case <-l.updated:
 			l.takeInput()
 			l.syncRetiringLoops(ctx)
