@@ -18,14 +18,27 @@ const (
 	slowCall = time.Second
 )
 
+// Slots holds one value for each call that counts towards a limit. A caller takes a slot by sending one.
+type Slots chan struct{}
+
+// Hold keeps the slot that the caller has taken until release is called, or the call has become a slow one.
+func (s Slots) Hold() (release func()) {
+	free := sync.OnceFunc(func() { <-s })
+	timer := time.AfterFunc(slowCall, free)
+	return func() {
+		timer.Stop()
+		free()
+	}
+}
+
 type limiter struct {
 	next  http.RoundTripper
-	slots chan struct{}
+	slots Slots
 }
 
 // NewLimit returns a wrapper for transports. All that it wraps share one limit.
 func NewLimit() func(http.RoundTripper) http.RoundTripper {
-	slots := make(chan struct{}, maxInFlight)
+	slots := make(Slots, maxInFlight)
 	return func(next http.RoundTripper) http.RoundTripper { return limiter{next, slots} }
 }
 
@@ -39,10 +52,8 @@ func (l limiter) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, req.Context().Err()
 	}
-	release := sync.OnceFunc(func() { <-l.slots })
+	release := l.slots.Hold()
 	defer release()
-	timer := time.AfterFunc(slowCall, release)
-	defer timer.Stop()
 	return l.next.RoundTrip(req)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
 	"github.com/provider-gha/provider-gha/internal/github"
+	"github.com/provider-gha/provider-gha/internal/kube/inflight"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 )
 
@@ -35,7 +36,7 @@ type world struct {
 	token string
 	// runners is nil for a dedicated listener.
 	runners Runners
-	turns   Turns
+	turns   inflight.Slots
 
 	mu       sync.Mutex
 	listener v1alpha1.Listener

@@ -105,11 +105,14 @@ func (l *Loop) unlink(ctx context.Context) {
 	if l.handed == nil {
 		return
 	}
+	defer l.options.Runners.Withdraw(l.in.Listener, l.handed)
+	if l.awaitedTurn() != nil {
+		return // All that is left to store is a session that is about to be closed.
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWriteTimeout)
 	defer cancel()
 	l.report.want.Session = l.report.stored.Session // The controller may have written why the loop is stopped.
 	_ = l.report.flush(ctx)                         // A failure costs no more than a crash.
-	l.options.Runners.Withdraw(l.in.Listener, l.handed)
 }
 
 // mayPutOffRecount reports whether an idle set can go on with the counts that it has.

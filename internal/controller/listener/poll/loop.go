@@ -13,6 +13,7 @@ import (
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/fault"
+	"github.com/provider-gha/provider-gha/internal/kube/inflight"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 )
 
@@ -30,8 +31,8 @@ type Options struct {
 	Runners Runners
 	// IdleResync, unless it is zero, takes the place of Resync while Runners says that the set is at rest.
 	IdleResync time.Duration
-	// Turns is nil in a dedicated listener.
-	Turns Turns
+	// Turns bounds the idle sets that store a new session at once. It is nil in a dedicated listener.
+	Turns inflight.Slots
 }
 
 // Input is what a loop works from. The loop does not change it.
@@ -170,20 +171,14 @@ func (l *Loop) publish(ctx context.Context) error {
 	if l.isMain() {
 		l.metrics.setDemand(l.in, l.report.want.Statistics)
 	}
-	if !l.linked() {
-		return l.report.flush(ctx)
-	}
-	l.handOver()
-	if turn := l.awaitedTurn(); turn != nil {
-		select {
-		case turn <- struct{}{}:
-			return l.useTurn(ctx)
-		default:
-			return nil // The wait goes on beside the poll.
+	if l.linked() {
+		l.handOver()
+		if l.awaitedTurn() != nil {
+			return l.tryTurn(ctx)
 		}
-	}
-	if l.writeCanWait(ctx) {
-		return nil
+		if l.writeCanWait(ctx) {
+			return nil
+		}
 	}
 	return l.report.flush(ctx)
 }

@@ -18,7 +18,10 @@ func afterRestart(t *testing.T, meanwhile, test func(*world)) {
 		for range cap(w.turns) {
 			w.turns <- struct{}{}
 		}
-		w.change(func() { meanwhile(w) })
+		w.change(func() {
+			w.listener.Status.CountedBy = "an earlier process"
+			meanwhile(w)
+		})
 		w.start()
 		test(w)
 	})
@@ -75,5 +78,40 @@ func TestAWriteThatFailsGivesItsTurnBack(t *testing.T) {
 		w.fail("patch", nil)
 		w.run(retry.Max)
 		expect(w, "stored session", "1-2", w.stored().Status.Session.ID)
+	})
+}
+
+func TestALoopThatStopsWhileItWaitsWritesNothing(t *testing.T) {
+	afterRestart(t, nothingHappens, func(w *world) {
+		writes := w.count("patch")
+		w.loop.Stop()
+		<-w.loop.Done()
+		expect(w, "writes", writes, w.count("patch"))
+		expect(w, "open session", "", w.set(1).session)
+	})
+}
+
+// A loop that spins never lets the clock move on, so this test would hang.
+func TestCountsThatWereDueDoNotWakeALoopThatWaits(t *testing.T) {
+	afterRestart(t, nothingHappens, func(w *world) {
+		<-w.turns
+		w.run(time.Second)
+		w.turns <- struct{}{}
+
+		w.change(func() { w.sets[1].counts.IdleRunners = 1 })
+		w.send(0, github.Message{ID: 1})
+		w.change(func() { w.sets[1].counts.IdleRunners = 0 })
+		w.fail("patch", errors.New("the API server is away"))
+		w.fail("poll", github.ErrSessionLost)
+		for i := 0; i < 100 && w.set(1).session != ""; i++ {
+			w.run(time.Millisecond)
+		}
+		w.fail("poll", nil)
+		w.run(time.Minute)
+
+		w.fail("patch", nil)
+		<-w.turns
+		w.run(time.Second)
+		expect(w, "stored session", "1-3", w.stored().Status.Session.ID)
 	})
 }
