@@ -128,7 +128,7 @@ func idle(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"50 idle sets: pods, the provider's included", "", atMost(1)}.is(float64(len(r.Providers()) + len(pods.Items))),
 		measure{"50 idle sets: memory (PSS)", "MiB", atMost(100)}.is(memory),
-		measure{"50 idle sets: writes for each poll of a set", "", atMost(1)}.is(float64(len(writes)) / float64(polls)),
+		measure{"50 idle sets: writes for each poll of a set", "", atMost(0)}.is(float64(len(writes)) / float64(polls)),
 	}, r.allReady(ctx)
 }
 

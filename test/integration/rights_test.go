@@ -40,28 +40,23 @@ func TestProviderOnItsOwnCluster(t *testing.T) {
 	h.RunJobs(1, "linux")
 	h.Must(harness.Equal(true, own.Provider.Process().Running()))
 
-	t.Log("Idle sets are polled. The only write is that of the managed reconciler, and it changes nothing.")
+	t.Log("Idle sets are polled, and nothing is written.")
 	h.WaitRunnerPods(1)
-	h.Eventually("polls pass without another write", func(context.Context) error {
+	h.Eventually("polls pass without a write", func(context.Context) error {
 		audit, err := own.Audit()
 		if err != nil {
 			return err
 		}
-		versions := func() [2]string {
-			h.Get(s)
-			h.Get(plain)
-			return [2]string{s.ResourceVersion, plain.ResourceVersion}
-		}
 		reads := func() int { return countCalls(h, githubsim.CallGetSet) }
-		versionsBefore, readsBefore := versions(), reads()
+		readsBefore := reads()
 		h.Eventually("both sets have been polled a few times", func(context.Context) error {
 			return atLeast(readsBefore+8, reads())
 		})
 		writes, err := audit.Writes()
-		others := writes.Where(func(w cluster.Write) bool {
+		writes = writes.Where(func(w cluster.Write) bool {
 			ours := w.User == cluster.UserProvider || strings.HasSuffix(w.User, "-listener")
-			return ours && w.Resource != "leases" && w.Resource != "scalesets/status"
+			return ours && w.Resource != "leases"
 		})
-		return errors.Join(err, harness.Equal(nil, others), harness.Equal(versionsBefore, versions()))
+		return errors.Join(err, harness.Equal(nil, writes))
 	})
 }

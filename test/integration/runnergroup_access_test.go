@@ -105,10 +105,7 @@ func TestRunnerGroupWithItsOwnProvider(t *testing.T) {
 		polls(4)
 		writes, err := audit.Writes()
 		h.Must(err)
-		// Each poll may write the status, but a write that changes nothing leaves the resource version as it is.
-		writes = writes.Where(func(w cluster.Write) bool {
-			return w.Namespace == h.Namespace && w.Name == g.Name && w.Resource != "runnergroups/status"
-		})
+		writes = writes.Where(func(w cluster.Write) bool { return w.Namespace == h.Namespace && w.Name == g.Name })
 		if len(writes) > 0 {
 			t.Errorf("an idle RunnerGroup was written: %v", writes)
 		}
