@@ -27,6 +27,8 @@ type footprint struct {
 	memory float64
 	// restart runs from SIGTERM until all sets listen again, and stored until all have stored their new session.
 	restart, stored time.Duration
+	// job is the longest wait for a pod among the first jobs after the restart.
+	job time.Duration
 }
 
 func (r *rig) siteWithClasses(ctx context.Context) (*harness.Site, error) {
@@ -65,13 +67,28 @@ func (r *rig) footprintOf(ctx context.Context, site *harness.Site, n int) (f foo
 		func() (err error) { before, err = r.highestPSS(ctx, 5*time.Second); return err },
 		func() (err error) { audit, err = r.Audit(); stoppedAt = time.Now(); return err },
 		func() (err error) { f.restart, err = r.restart(ctx, site.GitHub, n); return err },
+		func() (err error) { f.job, err = slowestOfSomeJobs(ctx, site, n); return err },
 		func() error { return cluster.Poll(ctx, patience, allStored) },
 		func() error { return r.allReady(ctx) },
 	)
-	progress("  %d sets: %.0f MiB before a restart of %.1f s, %.0f MiB after; sessions stored after %.1f s",
-		n, before, f.restart.Seconds(), after, f.stored.Seconds())
+	progress("  %d sets: %.0f MiB before a restart of %.1f s, %.0f MiB after; slowest job %.1f s; sessions stored after %.1f s",
+		n, before, f.restart.Seconds(), after, f.job.Seconds(), f.stored.Seconds())
 	f.memory = max(before, after)
 	return f, err
+}
+
+// slowestOfSomeJobs runs one job after another, on sets that are spread over the n of a site.
+func slowestOfSomeJobs(ctx context.Context, site *harness.Site, n int) (slowest time.Duration, err error) {
+	const jobs = 5
+	for i := range jobs {
+		set := &subject{Site: site, name: setName((i+1)*n/jobs - 1), namespace: site.Namespace}
+		took, err := set.cycle(ctx, 1)
+		if err != nil {
+			return 0, err
+		}
+		slowest = max(slowest, took)
+	}
+	return slowest, nil
 }
 
 // sessionsStoredAt returns when the last of n idle sets first wrote its Listener's status.
@@ -101,6 +118,7 @@ func manySets(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"1,000 idle sets with classes: memory (PSS)", "MiB", atMost(250)}.is(f.memory),
 		measure{"1,000 idle sets: SIGTERM until all listen again", "s", atMost(30)}.is(f.restart.Seconds()),
+		measure{"1,000 idle sets: a job just after that, worst", "s", nil}.is(f.job.Seconds()),
 		measure{"1,000 idle sets: SIGTERM until all sessions are stored", "s", nil}.is(f.stored.Seconds()),
 	}, err
 }
@@ -119,6 +137,7 @@ func mostSets(ctx context.Context, r *rig) ([]sample, error) {
 	return []sample{
 		measure{"10,000 idle sets: memory (PSS)", "MiB", nil}.is(huge.memory),
 		measure{"10,000 idle sets: SIGTERM until all listen again", "s", nil}.is(huge.restart.Seconds()),
+		measure{"10,000 idle sets: a job just after that, worst", "s", nil}.is(huge.job.Seconds()),
 		measure{"10,000 idle sets: SIGTERM until all sessions are stored", "s", nil}.is(huge.stored.Seconds()),
 		measure{"Memory for each set, 10,000 against 1,000", "×", atMost(1.2)}.is(huge.memory / factor / large.memory),
 		measure{"Restart time for each set, 10,000 against 1,000", "×", atMost(1.2)}.
