@@ -37,6 +37,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/policy"
 	"github.com/provider-gha/provider-gha/internal/kube/rights"
+	"github.com/provider-gha/provider-gha/internal/kube/stoppable"
 	"github.com/provider-gha/provider-gha/internal/metrics"
 	"github.com/provider-gha/provider-gha/internal/podspec/fieldcheck"
 	"github.com/provider-gha/provider-gha/internal/scaleset/credential"
@@ -159,12 +160,12 @@ const childWorkers = 16
 func queue(workers int) controller.Options {
 	const firstRetry, longestRetry = 200 * time.Millisecond, 10 * time.Second
 	retries := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, longestRetry)
-	return controller.Options{
+	return stoppable.WithQueue(controller.Options{
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             retries,
 		RecoverPanic:            ptr.To(true),
 		CacheSyncTimeout:        cacheSyncTimeout,
-	}
+	})
 }
 
 // cacheSyncTimeout lets Crossplane take its time to bind the provider's rights. Giving up would only

@@ -15,6 +15,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
 	"github.com/provider-gha/provider-gha/internal/kube/apply"
 	"github.com/provider-gha/provider-gha/internal/kube/object"
+	"github.com/provider-gha/provider-gha/internal/kube/stoppable"
 	"github.com/provider-gha/provider-gha/internal/scaleset/names"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
@@ -39,6 +41,7 @@ func Setup(mgr ctrl.Manager) error {
 		candidates := predicate.NewPredicateFuncs(func(o client.Object) bool { return isListener(o) || isRunner(o) })
 		err := ctrl.NewControllerManagedBy(mgr).Named("restored-"+strings.ToLower(object.Kind(kind))).
 			For(kind, builder.WithPredicates(candidates)).
+			WithOptions(stoppable.WithQueue(controller.Options{})).
 			Complete(newReconciler(mgr.GetClient(), kind))
 		if err != nil {
 			return err

@@ -26,6 +26,7 @@ import (
 	"github.com/provider-gha/provider-gha/internal/config"
 	"github.com/provider-gha/provider-gha/internal/github"
 	"github.com/provider-gha/provider-gha/internal/kube/managedkind"
+	"github.com/provider-gha/provider-gha/internal/kube/stoppable"
 	"github.com/provider-gha/provider-gha/internal/scaleset/view"
 )
 
@@ -85,7 +86,7 @@ func setupKind(mgr ctrl.Manager, kind managedkind.Kind, c *connector, o Options)
 		return err
 	}
 	// Crossplane's retries slow to one a minute, which spares the REST quota during a lasting fault.
-	queue := o.ForControllerRuntime()
+	queue := stoppable.WithQueue(o.ForControllerRuntime())
 	queue.CacheSyncTimeout = o.CacheSyncTimeout
 
 	needsReconcile := predicate.Or(resource.DesiredStateChanged(), predicate.Funcs{UpdateFunc: awaitsConfirmation})

@@ -7,11 +7,13 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/controller/runnerset/fleet"
+	"github.com/provider-gha/provider-gha/internal/kube/stoppable"
 )
 
 // setupOrphans deletes runner pods that outlived both their RunnerSet and their ScaleSet, once they have ended.
@@ -20,6 +22,7 @@ func setupOrphans(mgr ctrl.Manager) error {
 	kube := mgr.GetClient()
 	ended := predicate.NewPredicateFuncs(func(o client.Object) bool { return endedOrphan(o.(*corev1.Pod)) })
 	return ctrl.NewControllerManagedBy(mgr).Named("orphaned-runner").For(&corev1.Pod{}, builder.WithPredicates(ended)).
+		WithOptions(stoppable.WithQueue(controller.Options{})).
 		Complete(reconcile.AsReconciler(kube, orphans{kube}))
 }
 
