@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -36,6 +37,10 @@ type Resolver struct {
 
 // An entry is what the Resolver remembers of one config.
 type entry struct {
+	// usable is the latest read while that is a good one. It serves those who would otherwise wait for the next.
+	usable atomic.Pointer[goodRead]
+
+	// mu guards the rest, and is held during a read.
 	mu sync.Mutex
 	// The latest read of the config's Secrets was for this version. Its outcome, err, is reused until it expires.
 	version version
@@ -43,6 +48,13 @@ type entry struct {
 	err     error
 	// config holds the last settings that could be read, and is nil if none could.
 	config *Config
+}
+
+type goodRead struct {
+	version version
+	config  *Config
+	// until is when the next read must have ended, if that began as this one expired.
+	until time.Time
 }
 
 // A version changes when a config's spec does, or the config is made again.
@@ -60,7 +72,13 @@ func NewResolver(cache, live client.Reader, c clock.PassiveClock) *Resolver {
 // is one: jobs and clean-up carry on with it when a Secret is deleted first.
 func (r *Resolver) Resolve(ctx context.Context, ref Ref) (*Config, error) {
 	e := r.entries.GetOrCreate(ref, func() *entry { return &entry{} })
-	e.mu.Lock()
+	if !e.mu.TryLock() {
+		// Every controller asks for each set, so a slow read would hold up all their workers.
+		if c := r.unchanged(ctx, ref, e.usable.Load()); c != nil {
+			return c, nil
+		}
+		e.mu.Lock()
+	}
 	defer e.mu.Unlock()
 
 	c, v, err := r.get(ctx, ref)
@@ -78,12 +96,25 @@ func (r *Resolver) Resolve(ctx context.Context, ref Ref) (*Config, error) {
 	settings, err := s.settings(ctx, c.Spec)
 	e.version, e.err = v, err
 	if err != nil {
+		e.usable.Store(nil)
 		e.config, e.expires = withSettingsOf(c, e.config), now.Add(failedFor)
 		return e.config, err
 	}
 	c.Settings, c.salt = settings, s.salt
 	e.config, e.expires = c, now.Add(freshFor)
+	e.usable.Store(&goodRead{version: v, config: c, until: e.expires.Add(readTimeout)})
 	return c, nil
+}
+
+// unchanged returns the config of an earlier read, or nil if that is not recent or the config has been edited since.
+func (r *Resolver) unchanged(ctx context.Context, ref Ref, earlier *goodRead) *Config {
+	if earlier == nil || !r.clock.Now().Before(earlier.until) {
+		return nil
+	}
+	if _, v, err := r.get(ctx, ref); err != nil || v != earlier.version {
+		return nil
+	}
+	return earlier.config
 }
 
 // withSettingsOf returns c with the credential and network of the last good config, or nil if there was none.

@@ -1,7 +1,9 @@
 package config_test
 
 import (
+	"context"
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -176,6 +178,70 @@ func TestResolveFollowsTheSecretAndOutlastsIt(t *testing.T) {
 	w.clock.Step(time.Hour)
 	if c, _ := w.Resolve(t.Context(), shared); c != nil {
 		t.Error("the credential of a config that was unused for an hour is still held")
+	}
+}
+
+// A slowReader calls meanwhile, if that is set, during each read.
+type slowReader struct {
+	client.Reader
+	meanwhile func()
+}
+
+func (r *slowReader) Get(ctx context.Context, key client.ObjectKey, o client.Object, _ ...client.GetOption) error {
+	if r.meanwhile != nil {
+		r.meanwhile()
+	}
+	return r.Reader.Get(ctx, key, o)
+}
+
+func TestASlowReadHoldsUpOnlyThoseWhoHaveNothingRecentToGoBy(t *testing.T) {
+	for name, tc := range map[string]struct {
+		age    time.Duration
+		edited bool
+		want   string
+	}{
+		"Recent": {age: 5 * time.Second, want: "first"},
+		"Old":    {age: time.Minute, want: "second"},
+		"Edited": {age: 5 * time.Second, edited: true, want: "second"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, `{}`)
+			live := &slowReader{Reader: w.kube}
+			resolver := config.NewResolver(w.kube, live, w.clock)
+			token := func() string {
+				c, _ := resolver.Resolve(t.Context(), shared)
+				return string(c.Settings.Data()["github_token"])
+			}
+			token()
+			must(t, w.kube.Update(t.Context(), secret("team", "github", "github_token", "second")))
+			w.clock.Step(tc.age)
+
+			got := make(chan string, 1)
+			live.meanwhile = sync.OnceFunc(func() {
+				if tc.edited {
+					w.cluster.Generation++
+					must(t, w.kube.Update(t.Context(), w.cluster))
+				}
+				answered := make(chan struct{})
+				go func() {
+					got <- token()
+					close(answered)
+				}()
+				// A caller that is not held up must answer before the read ends. Any other gets the time to answer wrongly.
+				var patience <-chan time.Time
+				if tc.want == "second" {
+					patience = time.After(50 * time.Millisecond)
+				}
+				select {
+				case <-answered:
+				case <-patience:
+				}
+			})
+			token()
+			if token := <-got; token != tc.want {
+				t.Errorf("got token %q, want %q", token, tc.want)
+			}
+		})
 	}
 }
 
