@@ -38,10 +38,15 @@ func (k *Link) Report(l *v1alpha1.Listener, report *v1alpha1.ListenerReport) {
 	k.reports[l.UID] = report
 	k.mu.Unlock()
 
-	if r, s := k.find(l); s != nil {
+	r, s := k.find(l)
+	if s != nil {
 		// A plan sees only the latest report, from which this one's job events may have dropped out.
 		s.inbox.add(watchEvent{object: l, report: report, at: time.Now()})
-		r.queue.Add(reconcile.Request{NamespacedName: s.key})
+	}
+	// After a restart, a set that has jobs goes ahead of those that wait to be opened.
+	hasJobs := report.Statistics != nil && report.Statistics.AssignedJobs > 0
+	if s != nil || r != nil && hasJobs {
+		r.queue.Add(reconcile.Request{NamespacedName: runnerSetKey(l)})
 	}
 }
 

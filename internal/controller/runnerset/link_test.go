@@ -7,6 +7,8 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-gha/provider-gha/apis/namespaced/v1alpha1"
 	"github.com/provider-gha/provider-gha/internal/kube/kubetest"
@@ -42,6 +44,18 @@ func TestALinkedReportCountsUntilItIsWithdrawn(t *testing.T) {
 		w.Link.Withdraw(w.listener(), latest)
 		w.settle()
 		w.expect(outlook{Ready: xpv2.ReasonAvailable, Launched: 3, Pods: 1})
+	})
+}
+
+func TestASetThatIsYetToBeOpenedIsQueuedOnlyForJobs(t *testing.T) {
+	inWorld(t, func(w *world) {
+		q := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
+		defer q.ShutDown()
+		w.queue = q
+		w.report(0)
+		kubetest.Equal(w.t, 0, q.Len())
+		w.report(1)
+		kubetest.Equal(w.t, 1, q.Len())
 	})
 }
 

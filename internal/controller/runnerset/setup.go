@@ -82,10 +82,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		connect: connectThrough(o.Connector), trustsRunnerSet: trust.RunnerSet, trustsListener: trust.Listener,
 		hasQuota: o.Policies.HasQuota, tasks: ctx, sets: map[client.ObjectKey]*set{},
 	}
-	o.Link.controller.Store(r)
-	// A source is the only way to get hold of the queue, through which the workers ask for a new plan.
+	// A source is the only way to get hold of the queue, through which the workers and the Link ask for a new plan.
 	keepQueue := source.Func(func(_ context.Context, q queue) error {
 		r.queue = q
+		o.Link.controller.Store(r)
 		return nil
 	})
 	b := ctrl.NewControllerManagedBy(mgr).Named("runnerset").WithOptions(o.Controller).
