@@ -121,5 +121,7 @@ func (l *Loop) mayPutOffRecount() bool {
 	pollsWork := l.failures == 0 && s.advertised != notAdvertised
 	hasOffers := len(l.report.offered) > 0 || s.offers > 0
 	recent := time.Since(s.countedAt) < l.options.IdleResync
-	return l.linked() && recent && pollsWork && !hasOffers && l.options.Runners.AtRest(l.in.Listener)
+	// The RunnerSet controller cannot call a set at rest until its session is stored.
+	idle := l.awaitedTurn() != nil || l.linked() && l.options.Runners.AtRest(l.in.Listener)
+	return idle && recent && pollsWork && !hasOffers
 }

@@ -32,7 +32,10 @@ func nothingHappens(*world) {}
 func TestAnIdleSetPollsWhileItWaitsToStoreItsSession(t *testing.T) {
 	afterRestart(t, nothingHappens, func(w *world) {
 		expect(w, "polls", 2, w.count("poll"))
-		w.run(2 * time.Minute)
+		w.run(time.Minute)
+		recounts := w.count("refresh")
+		w.run(time.Minute)
+		expect(w, "recounts once polls are known to work", recounts, w.count("refresh"))
 		expect(w, "stored session", "1-1", w.stored().Status.Session.ID)
 
 		<-w.turns
