@@ -95,7 +95,8 @@ func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
 		reset := time.Now().Add(limit)
 		rule := h.inject(effect(), githubsim.CallJIT)
 		jobs := []githubsim.JobID{h.queue(sets[0].Name)}
-		h.waitHits(rule, 1)
+		// The simulator counts a call before it answers, so only the status shows that the provider knows of the limit.
+		h.waitNotReady(sets[0], v1alpha1.ReasonRateLimited)
 		before := h.calls(githubsim.CallJIT)
 		for _, s := range sets[1:5] {
 			jobs = append(jobs, h.queue(s.Name))
@@ -106,7 +107,6 @@ func TestSetsOfOneCredentialBackOffTogether(t *testing.T) {
 			}
 			return nil
 		})
-		h.waitNotReady(sets[0], v1alpha1.ReasonRateLimited)
 		rule.Clear()
 		h.WaitJobs(githubsim.JobFinished, jobs...)
 		h.waitHealthy(sets[0])
